@@ -1,0 +1,2 @@
+// One node for each referent.
+CREATE CONSTRAINT graphsvc_entity IF NOT EXISTS FOR (n:Entity) REQUIRE n.id IS UNIQUE

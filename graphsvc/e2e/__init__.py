@@ -1,0 +1,1 @@
+"""Generative entity-to-entity stance detection (Zhang et al., 2022)."""

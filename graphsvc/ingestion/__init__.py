@@ -1,0 +1,1 @@
+"""The calls behind `graphsvc ingest`: a reader at one end, the store at the other."""

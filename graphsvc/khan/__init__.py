@@ -1,0 +1,1 @@
+"""KHAN: knowledge-aware hierarchical attention networks (Ko et al., 2023)."""

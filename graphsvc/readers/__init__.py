@@ -1,0 +1,1 @@
+"""Files in, values out. Nothing here touches the database or a model."""

@@ -1,0 +1,1 @@
+"""Reading from and writing to Neo4j. The statements themselves are in cypher/."""

@@ -1,0 +1,103 @@
+"""The connection to Neo4j: the user's own server if `NEO4J_URI` is set, else the one that graphsvc runs."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from graphsvc.cypher import statement
+from graphsvc.errors import DatabaseError
+from graphsvc.server import process
+
+T = TypeVar("T")
+Row = dict[str, Any]
+Transaction = neo4j.ManagedTransaction
+
+
+def run(transaction: Transaction, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+    """Run a statement from cypher/ inside a transaction."""
+    return list(transaction.run(statement(name), parameters))
+
+
+class Database:
+    """A driver whose failures surface as `DatabaseError`. Safe to share between threads."""
+
+    def __init__(self, uri: str, username: str, password: str, name: str = "neo4j") -> None:
+        self.uri = uri
+        self.name = name
+        with self._explained():
+            self.driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=(username, password),
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                connection_timeout=10,
+                max_transaction_retry_time=10,
+            )
+            self.driver.verify_connectivity()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.driver.close()
+
+    @contextmanager
+    def session(self, **options: Any) -> Iterator[neo4j.Session]:
+        with self._explained(), self.driver.session(database=self.name, **options) as session:
+            yield session
+
+    def transact(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work` in one transaction, again if Neo4j picks it to break a deadlock."""
+        with self.session() as session:
+            return session.execute_write(work)
+
+    def write(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return self.transact(lambda transaction: run(transaction, name, **parameters))
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        """Rows as they arrive. This is also the way to run a statement that commits in batches of its own."""
+        with self.session() as session:
+            yield from session.run(statement(name), parameters)
+
+    def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return list(self.stream(name, **parameters))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise DatabaseError(f"{self.uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD.") from error
+        except exceptions.ConfigurationError as error:
+            raise DatabaseError(f"NEO4J_URI is {self.uri!r}; it should look like bolt://localhost:7687.") from error
+        except exceptions.DriverError as error:
+            raise DatabaseError(
+                f"Cannot reach Neo4j at {self.uri}. Check that it is running (`graphsvc db status`) and try again."
+            ) from error
+        except exceptions.Neo4jError as error:
+            raise DatabaseError(f"Neo4j refused the request: {(error.message or '').splitlines()[0]}") from error
+
+
+def connect() -> Database:
+    """Open the database, starting the server and creating the schema if need be."""
+    from graphsvc.store import schema
+
+    if uri := os.environ.get("NEO4J_URI"):
+        login = os.environ.get("NEO4J_USERNAME") or "neo4j", os.environ.get("NEO4J_PASSWORD", "")
+        database = Database(uri, *login, os.environ.get("NEO4J_DATABASE") or "neo4j")
+    else:
+        server = process.start()
+        database = Database(server.uri, "neo4j", server.password)
+    try:
+        schema.ensure(database)
+    except BaseException:
+        database.close()
+        raise
+    return database

@@ -1,0 +1,27 @@
+"""Create the schema on first use, and refuse a database that this release must not write to."""
+
+from graphsvc.cypher import names_in
+from graphsvc.errors import DatabaseError
+from graphsvc.store.database import Database
+
+VERSION = 1
+
+
+def ensure(database: Database) -> None:
+    found = database.read("schema/version")[0]
+    if found["version"] == VERSION:
+        return
+    if found["version"] is not None:
+        raise DatabaseError(
+            f"The database has format {found['version']}, from a newer graphsvc; this release reads format {VERSION}. "
+            "Upgrade graphsvc. Nothing was changed."
+        )
+    if found["clash"]:
+        raise DatabaseError(
+            f"The database at {database.uri} already holds (:{found['clash']}) nodes that graphsvc did not make. "
+            "Give graphsvc a database of its own with NEO4J_DATABASE, or unset NEO4J_URI. Nothing was changed."
+        )
+    for name in names_in(f"schema/{VERSION}"):
+        database.write(f"schema/{VERSION}/{name}")
+    database.read("schema/await_indexes")
+    database.write("schema/set_version", version=VERSION)
