@@ -61,6 +61,7 @@ class Document:
     sentences: tuple[Sentence, ...]
     entities: tuple[Entity, ...]
     predicates: tuple[Predicate, ...]
+    parsed: bool = True  # if not, it holds sentences and names only
 
     def text_of(self, part: Sentence | Mention | Predicate) -> str:
         return self.article.text[part.start : part.end]

@@ -1,0 +1,3 @@
+// A frozen set's tables, if it is stored whole. Parameters: fingerprint.
+MATCH (k:KnowledgeSet {fingerprint: $fingerprint})
+RETURN k.tables AS tables

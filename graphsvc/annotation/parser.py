@@ -1,0 +1,93 @@
+"""spaCy's English pipeline: tokens, sentences, parses and named-entity spans."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import spacy
+from spacy.attrs import SENT_START
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from graphsvc import conda
+from graphsvc.article import Article
+
+MODEL = "en_core_web_sm"
+VERSION = "3.8.0"
+SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
+LONGEST_SENTENCE = 200  # tokens; text with no full stop is cut here, so that all later work stays linear
+LONGEST_WORD = 200  # spaCy's tokenizer is quadratic in the length of a word
+_PIECE = re.compile(rf"\S{{1,{LONGEST_WORD}}}(?:(?<=\S) \S{{1,{LONGEST_WORD}}}(?!\S)){{0,2000}}")
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A sentence's tokens. They lie in a `Doc` of their own paragraph, which starts at `offset` in the article."""
+
+    span: Span
+    offset: int
+    opens_paragraph: bool
+
+    @property
+    def start(self) -> int:
+        return self.offset + (self.span.start_char if self.span else 0)
+
+    @property
+    def end(self) -> int:
+        return self.offset + (self.span.end_char if self.span else 0)
+
+
+@cache
+def pipeline() -> Language:
+    folder = conda.unpacked(f"{MODEL}-{VERSION}", f"spacy-model-{MODEL} =={VERSION}", SHA256)
+    return spacy.load(folder / "site-packages" / MODEL / f"{MODEL}-{VERSION}", exclude=["senter"])
+
+
+def parse(article: Article, syntax: bool = True) -> list[Parsed]:
+    """The article's sentences. Without `syntax` they hold tokens only, which is some ten times faster."""
+    nlp = pipeline()
+    given = article.given_sentences
+    spans = given or [piece.span() for piece in _PIECE.finditer(article.text)]
+    docs = [_tokenise(nlp, article.text[start:end], whole=bool(given)) for start, end in spans]
+    if syntax:
+        docs = list(nlp.pipe(docs, batch_size=64))
+    return [
+        Parsed(sentence, start, number == 0 and not given)
+        for doc, (start, _) in zip(docs, spans, strict=True)
+        for number, sentence in enumerate([doc[:]] if given else doc.sents)
+    ]
+
+
+def _tokenise(nlp: Language, text: str, whole: bool) -> Doc:
+    if whole and re.search(rf"(?<!\S)\S{{{LONGEST_WORD + 1}}}", text):
+        return Doc(nlp.vocab, words=text.split(" "))
+    doc = nlp.make_doc(text)
+    # Punctuation marks sentences more reliably in edited prose than the small parser does.
+    starts = {0} if whole else {0, *_sentence_starts(doc)}
+    flags = np.array([1 if index in starts else -1 for index in range(len(doc))], dtype=np.int64)
+    return doc.from_array([SENT_START], flags.view(np.uint64))
+
+
+_BOUNDARY = re.compile(r"""(?<![.!?])[.!?]+["')\]]*( )["'(\[]*[A-Z0-9À-Ý]""")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:[A-Za-z]|Mr|Mrs|Ms|Dr|Sens?|Reps?|Govs?|Gen|Lt|Col|Maj|Sgt|Capt|Adm|Rev|Prof|Pres|Sec|Atty|St|Mt|Ft|No|vs|Jr"
+    r"|Sr|Inc|Corp|Co|Jan|Feb|Mar|Aug|Sept?|Oct|Nov|Dec|Ala|Ariz|Ark|Calif|Colo|Conn|Del|Fla|Ga|Ill|Ind|Kan|Ky|La|Mass"
+    r"|Md|Mich|Minn|Miss|Mo|Mont|Neb|Nev|Okla|Ore|Pa|Tenn|Va|Vt|Wash|Wis|Wyo))\.\)?$"
+)
+_OPENER = re.compile(r"""["']?(?:The|He|She|It|They|We|But|And|In|That|This|There|His|Her|If|When|On)\b""")
+
+
+def _sentence_starts(doc: Doc) -> Iterator[int]:
+    text, offsets = doc.text, [token.idx for token in doc]
+    last = 0
+    for position in [*(m.end(1) for m in _BOUNDARY.finditer(text) if _ends_sentence(text, m.start(1))), len(text)]:
+        start = bisect_left(offsets, position)
+        yield from range(last, start, LONGEST_SENTENCE)
+        last = start
+
+
+def _ends_sentence(text: str, space: int) -> bool:
+    return not _ABBREVIATION.search(text, max(0, space - 8), space) or bool(_OPENER.match(text, space + 1))

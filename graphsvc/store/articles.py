@@ -1,0 +1,189 @@
+"""Write an article, its semantic graph and what was found in it, all in one transaction."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from graphsvc.article import Article, Labels, Stance
+from graphsvc.document import Document, Entity
+from graphsvc.errors import InputError
+from graphsvc.names import AUTHOR, SOMEONE, display_name, entity_id, fold
+from graphsvc.prediction import Prediction
+from graphsvc.store.database import Database, Row, Transaction, run
+
+Outcome = Literal["new", "updated", "already stored"]
+
+
+@dataclass(frozen=True)
+class _Findings:
+    origin: Literal["model", "label"]
+    model: str | None
+    marks: Row  # properties of the article; if it has them already, these findings are stored
+    leaning: Row | None
+    stances: Sequence[Stance]
+
+
+def check_collection(collection: str) -> None:
+    if not re.fullmatch(r"[^/\n]{1,100}", collection) or not collection.strip():
+        raise InputError(f"{collection!r} cannot name a collection. Use 1 to 100 characters and no slash.")
+
+
+def article_key(collection: str, article: Article) -> str:
+    return f"{collection}/{article.id}"
+
+
+def already_stored(database: Database, collection: str, articles: Sequence[Article], **marks: bool) -> list[bool]:
+    """For each article, whether its text is stored with every true one of `marks` (`parsed`, `labelled`)."""
+    keys = [article_key(collection, article) for article in articles]
+    rows = database.read("articles/stored", keys=keys)
+    whole = {row["key"]: row["digest"] for row in rows if all(row[mark] for mark in marks if marks[mark])}
+    return [whole.get(key) == article.digest for key, article in zip(keys, articles, strict=True)]
+
+
+def save_document(database: Database, collection: str, document: Document, labels: Labels | None = None) -> Outcome:
+    findings = None
+    if labels:
+        marks = {"labelled": True, "splits": list(labels.splits), "story": labels.story}
+        findings = _Findings("label", None, marks, {"label": labels.leaning} if labels.leaning else None, labels.stances)
+    return database.transact(lambda transaction: _save(transaction, collection, document, findings))
+
+
+def save_prediction(database: Database, collection: str, prediction: Prediction, threshold: float) -> Outcome:
+    leaning = {
+        "label": prediction.leaning.label,
+        "hyperpartisan": prediction.hyperpartisan,
+        "notes": list(prediction.notes),
+        **{f"score_{label}": score for label, score in prediction.leaning.scores.items()},
+    }
+    marks = {"prediction": f"{prediction.model} at {threshold}"}
+    findings = _Findings("model", prediction.model, marks, leaning, prediction.stances)
+    return database.transact(lambda transaction: _save(transaction, collection, prediction.document, findings))
+
+
+def _save(transaction: Transaction, collection: str, document: Document, findings: _Findings | None) -> Outcome:
+    article = document.article
+    key = article_key(collection, article)
+    stored = dict(run(transaction, "articles/open", key=key, collection=collection, id=article.id)[0])
+    is_new = stored["digest"] is None
+    if not is_new:
+        if stored["digest"] != article.digest:
+            raise InputError(
+                f"The id {article.id!r} is already in the collection {collection!r} with other text, which was kept. "
+                "Give this article another id or another --collection."
+            )
+        same_findings = not findings or all(stored[mark] == findings.marks[mark] for mark in stored.keys() & findings.marks)
+        if same_findings and stored["parsed"] >= document.parsed:
+            return "already stored"
+        others = stored["prediction" if findings and findings.origin == "label" else "labelled"]
+        if others and stored["sentences"] != len(document.sentences):
+            raise InputError(
+                f"{article.id!r} is already in the collection {collection!r}, split into other sentences that stored "
+                "stances point to. Use another --collection."
+            )
+    stances = findings.stances if findings else ()
+    ends = _stance_ends(key, document, stances)
+    shared = {end.id: end for end in ends.values() if not end.local}
+    shared |= {e.id: _End(e.id, e.name, e.type) for e in document.entities if e.id and e.is_named}
+    rows = [[identifier, display_name(identifier), end.type] for identifier, end in sorted(shared.items())]
+    run(transaction, "articles/merge_entities", entities=rows)
+    if is_new or document.parsed >= stored["parsed"]:
+        if not is_new:
+            run(transaction, "articles/clear_graph", key=key)
+        linked = [index for index, entity in enumerate(document.entities) if entity.id in shared]
+        run(transaction, "articles/write_graph", key=key, linked=linked, **_graph_rows(document))
+    if findings:
+        run(
+            transaction,
+            "articles/write_findings",
+            key=key,
+            origin=findings.origin,
+            model=findings.model,
+            properties=findings.marks,
+            leaning=[findings.leaning] if findings.leaning else [],
+            locals=[{"id": end.id, "name": end.name} for end in ends.values() if end.local],
+            stances=[_stance_row(stance, ends) for stance in stances],
+        )
+    return "new" if is_new else "updated"
+
+
+@dataclass(frozen=True)
+class _End:
+    """The node at one end of a stance: an `(:Entity)`, or a `(:Local)` of the article."""
+
+    id: str
+    name: str
+    type: str | None = None
+    local: bool = False
+
+
+def _stance_ends(key: str, document: Document, stances: Sequence[Stance]) -> dict[str, _End]:
+    candidates = [entity for entity in reversed(document.entities) if entity.type != "phrase"]
+    entities = {fold(entity.name): entity for entity in candidates} | {entity.name: entity for entity in candidates}
+    ends = {}
+    for name in {name for stance in stances for name in (stance.source, stance.target)}:
+        entity = entities.get(name) or entities.get(fold(name))
+        if name in (AUTHOR, SOMEONE) or (entity and entity.id is None):
+            ends[name] = _End(f"{key}#{name}", name, local=True)
+        else:  # a label may name an entity that the linker did not find
+            ends[name] = _End(entity.id, name, entity.type) if entity and entity.id else _End(entity_id(name), name)
+    return ends
+
+
+def _stance_row(stance: Stance, ends: dict[str, _End]) -> Row:
+    properties = {
+        "sentence": stance.sentence,
+        "polarity": stance.polarity,
+        "confidence": stance.confidence,
+        "source_name": stance.source,
+        "target_name": stance.target,
+    }
+    return {"source": ends[stance.source].id, "target": ends[stance.target].id, "properties": properties}
+
+
+def _graph_rows(document: Document) -> dict[str, Any]:
+    article = document.article
+    return {
+        "properties": {
+            "title": article.title,
+            "date": article.date,
+            "url": article.url,
+            "text": article.text,
+            "digest": article.digest,
+            "presplit": article.given_sentences is not None,
+            "parsed": document.parsed,
+        },
+        "outlet": article.outlet,
+        "sentences": [
+            {"index": index, "text": document.text_of(sentence), **vars(sentence)}
+            for index, sentence in enumerate(document.sentences)
+        ],
+        "entities": [_entity_row(index, entity) for index, entity in enumerate(document.entities)],
+        "predicates": [
+            {
+                "properties": {
+                    "index": index,
+                    "text": document.text_of(predicate),
+                    "start": predicate.start,
+                    "end": predicate.end,
+                    "sentence": predicate.sentence,
+                },
+                "subjects": list(predicate.subjects),
+                "objects": list(predicate.objects),
+            }
+            for index, predicate in enumerate(document.predicates)
+        ],
+    }
+
+
+def _entity_row(index: int, entity: Entity) -> Row:
+    return {
+        "index": index,
+        "name": entity.name,
+        "type": entity.type,
+        "entity": entity.id,
+        "starts": [mention.start for mention in entity.mentions],
+        "ends": [mention.end for mention in entity.mentions],
+        "sentences": [mention.sentence for mention in entity.mentions],
+        "kinds": [mention.kind for mention in entity.mentions],
+    }
