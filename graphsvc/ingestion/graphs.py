@@ -7,7 +7,7 @@ from pathlib import Path
 
 from graphsvc.errors import InputError
 from graphsvc.facts import Facts
-from graphsvc.names import fold
+from graphsvc.names import PARTISAN, fold
 from graphsvc.progress import track
 from graphsvc.readers import politicians
 from graphsvc.readers.files import suffix
@@ -16,7 +16,6 @@ from graphsvc.store import graphs
 from graphsvc.store.database import Database, connect
 from graphsvc.store.graphs import Graph
 
-PARTISAN = ("lib", "con")
 
 
 @dataclass(frozen=True)

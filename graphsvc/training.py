@@ -1,0 +1,99 @@
+"""The calls behind `graphsvc train`: read labelled articles and knowledge from Neo4j, train, and save the model."""
+
+import logging
+import random
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+
+from graphsvc import settings
+from graphsvc.e2e import training as e2e_training
+from graphsvc.e2e.alignment import align
+from graphsvc.e2e.config import FAST, E2EConfig
+from graphsvc.e2e.model import E2EModel, Example
+from graphsvc.errors import InputError
+from graphsvc.knowledge import Knowledge
+from graphsvc.loaders.documents import load_documents
+from graphsvc.loaders.knowledge import freeze
+from graphsvc.model_files import save_model, shipped_knowledge
+from graphsvc.names import PARTISAN
+from graphsvc.store.corpus import list_articles, read_documents
+from graphsvc.store.database import Database, connect
+from graphsvc.store.graphs import stored_graphs
+from graphsvc.store.vectors import vector_sets
+
+log = logging.getLogger(__name__)
+NEUTRAL_SHARE = 0.5  # extra sentences without a stance, for each one with
+
+
+@dataclass(frozen=True)
+class TrainReport:
+    model: str  # the folder
+    knowledge: str
+    articles: int
+    measure: str
+    validation: float
+
+
+def train_e2e(
+    output: str | Path | None = None,
+    config: E2EConfig = FAST,
+    schedule: e2e_training.Schedule = e2e_training.Schedule(),  # noqa: B008 (it is frozen)
+    *,
+    collection: str = "seesaw",
+    extra: str | None = None,
+    method: str | None = None,
+    overwrite: bool = False,
+) -> TrainReport:
+    """Train on the collection's `train` split, and on single sentences from the collection `extra`."""
+    folder = _output(output, "e2e", overwrite)
+    with connect() as database:
+        list_articles(database, collection, "train")
+        knowledge = current_knowledge(database, method)
+        train, valid = (list(stance_examples(database, collection, split, knowledge)) for split in ("train", "valid"))
+        keys = [listing.key for listing in list_articles(database, extra, "train")] if extra else []
+        sentences = [(document, labels.stances) for document, labels in read_documents(database, keys)]
+    with_stance, neutral = ([item for item in sentences if bool(item[1]) == wanted] for wanted in (True, False))
+    random.Random(schedule.seed).shuffle(neutral)
+    torch.manual_seed(schedule.seed)
+    model = E2EModel(config, knowledge)
+    f1 = e2e_training.fit(model, train, valid, with_stance + neutral[: int(NEUTRAL_SHARE * len(with_stance))], schedule)
+    save_model(folder, "e2e", asdict(model.config), model.state_dict(), knowledge)
+    return TrainReport(str(folder), knowledge.fingerprint, len(train), "Task A F1", f1)
+
+
+def stance_examples(database: Database, collection: str, split: str, knowledge: Knowledge) -> Iterator[Example]:
+    keys = [listing.key for listing in list_articles(database, collection, split)]
+    for document, graph, labels in load_documents(database, keys, knowledge):
+        yield Example(document, graph, align(document, labels.stances))
+
+
+def current_knowledge(database: Database, method: str | None = None) -> Knowledge:
+    """Freeze each graph's newest vectors, or those of `method`. With none stored, the shipped ones serve."""
+    graphs, stored = stored_graphs(database), vector_sets(database)
+    sets = {
+        found.graph: found
+        for found in stored
+        if found.graph not in graphs
+        or (method in (None, found.method) and (found.graph in PARTISAN or not graphs[found.graph].terms))
+    }
+    if method and not any(found.method == method for found in stored):
+        raise InputError(f"No graph has {method} vectors. Run `graphsvc embed --method {method}` first.")
+    if not sets:
+        log.info("No vectors are stored, so the shipped ones are used. `graphsvc embed` makes your own.")
+        return shipped_knowledge()
+    log.info("Knowledge: %s.", ", ".join(sorted(found.property for found in sets.values())))
+    return freeze(database, list(sets.values()))
+
+
+def _output(output: str | Path | None, name: str, overwrite: bool) -> Path:
+    folder = Path(output) if output else settings.home() / "models" / "default"
+    if (folder / f"{name}.json").exists() and not overwrite:
+        raise InputError(f"{folder} already holds a {name} model. Choose another --output, or pass --overwrite.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be created ({error.strerror}).") from error
+    return folder
