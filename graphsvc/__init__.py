@@ -1,1 +1,55 @@
-"""graphsvc"""
+"""Which way a news article leans, and who supports or opposes whom in it, kept in Neo4j.
+
+Each name is imported on first use, so that `import graphsvc` and the light commands stay quick.
+"""
+
+import warnings
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from graphsvc.embeddings.embed import embed as embed
+    from graphsvc.errors import GraphsvcError as GraphsvcError
+    from graphsvc.evaluation import evaluate_e2e as evaluate_e2e
+    from graphsvc.evaluation import evaluate_khan as evaluate_khan
+    from graphsvc.ingestion.articles import ingest_articles as ingest_articles
+    from graphsvc.ingestion.articles import ingest_dataset as ingest_dataset
+    from graphsvc.ingestion.graphs import ingest_graph as ingest_graph
+    from graphsvc.ingestion.posts import ingest_posts as ingest_posts
+    from graphsvc.ingestion.standard import ingest as ingest
+    from graphsvc.ingestion.vectors import export_vectors as export_vectors
+    from graphsvc.ingestion.vectors import ingest_vectors as ingest_vectors
+    from graphsvc.predicting import predict as predict
+    from graphsvc.predicting import predict_each as predict_each
+    from graphsvc.queries.named import query as query
+    from graphsvc.queries.neighbours import neighbours as neighbours
+    from graphsvc.readers.articles import make_article as make_article
+    from graphsvc.training import train_e2e as train_e2e
+    from graphsvc.training import train_khan as train_khan
+
+_MODULES = {
+    "embeddings.embed": ["embed"],
+    "errors": ["GraphsvcError"],
+    "evaluation": ["evaluate_e2e", "evaluate_khan"],
+    "ingestion.articles": ["ingest_articles", "ingest_dataset"],
+    "ingestion.graphs": ["ingest_graph"],
+    "ingestion.posts": ["ingest_posts"],
+    "ingestion.standard": ["ingest"],
+    "ingestion.vectors": ["export_vectors", "ingest_vectors"],
+    "predicting": ["predict", "predict_each"],
+    "queries.named": ["query"],
+    "queries.neighbours": ["neighbours"],
+    "readers.articles": ["make_article"],
+    "training": ["train_e2e", "train_khan"],
+}
+_HOME = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = sorted(_HOME)
+
+# PyG and PyKEEN cause it on import, and a user can do nothing about it.
+warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated")
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME:
+        raise AttributeError(f"module 'graphsvc' has no attribute {name!r}")
+    return getattr(import_module(f"graphsvc.{_HOME[name]}"), name)

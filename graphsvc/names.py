@@ -10,6 +10,7 @@ import unicodedata
 AUTHOR = "<Author>"
 SOMEONE = "<Someone>"
 PARTISAN = ("lib", "con")  # the graphs that KHAN takes political knowledge from
+WIKIPEDIA2VEC = "wikipedia2vec"  # stands where a graph's name would, for vectors that have no graph
 
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|_u([0-9A-F]{4})_")  # YAGO3 and YAGO 4.5
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")

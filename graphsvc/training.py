@@ -2,8 +2,9 @@
 
 import logging
 import random
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
@@ -14,18 +15,24 @@ from graphsvc.e2e.alignment import align
 from graphsvc.e2e.config import FAST, E2EConfig
 from graphsvc.e2e.model import E2EModel, Example
 from graphsvc.errors import InputError
+from graphsvc.khan import training as khan_training
+from graphsvc.khan.config import DEFAULT, KhanConfig
+from graphsvc.khan.corpus import encoded_corpus
 from graphsvc.knowledge import Knowledge
 from graphsvc.loaders.documents import load_documents
 from graphsvc.loaders.knowledge import freeze
 from graphsvc.model_files import save_model, shipped_knowledge
-from graphsvc.names import PARTISAN
-from graphsvc.store.corpus import list_articles, read_documents
+from graphsvc.names import PARTISAN, fold
+from graphsvc.store.corpus import Listing, list_articles, read_documents
 from graphsvc.store.database import Database, connect
 from graphsvc.store.graphs import stored_graphs
 from graphsvc.store.vectors import vector_sets
 
 log = logging.getLogger(__name__)
 NEUTRAL_SHARE = 0.5  # extra sentences without a stance, for each one with
+TEST_SPLITS = ("media/test", "test")
+FEWEST_OF_A_LABEL = 6
+SPECTRUM = ("left", "lean left", "center", "lean right", "right")
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,58 @@ def train_e2e(
     f1 = e2e_training.fit(model, train, valid, with_stance + neutral[: int(NEUTRAL_SHARE * len(with_stance))], schedule)
     save_model(folder, "e2e", asdict(model.config), model.state_dict(), knowledge)
     return TrainReport(str(folder), knowledge.fingerprint, len(train), "Task A F1", f1)
+
+
+def train_khan(
+    output: str | Path | None = None,
+    config: KhanConfig = DEFAULT,
+    schedule: khan_training.Schedule = khan_training.Schedule(),  # noqa: B008 (it is frozen)
+    *,
+    collection: str = "allsides",
+    test_split: str | None = None,
+    method: str | None = None,
+    overwrite: bool = False,
+) -> TrainReport:
+    """Train on the collection's labelled articles outside `test_split` (by default `media/test` or `test`).
+
+    Labels that include `hyperpartisan` make the model behind that score; any others make the leaning model.
+    """
+    with connect() as database:
+        listings = labelled(database, collection)
+        unseen = {test_split} if test_split else set(TEST_SPLITS)
+        if test_split:
+            list_articles(database, collection, test_split)
+        taken = _stance_test_articles(database, listings)
+        listings = [x for x in listings if unseen.isdisjoint(x.splits) and x.key not in taken]
+        config = replace(config, labels=labels_of(listings))
+        name = "hyperpartisan" if "hyperpartisan" in config.labels else "khan"
+        folder = _output(output, name, overwrite)
+        knowledge = current_knowledge(database, method)
+        with encoded_corpus(database, listings, config, knowledge, learn_boilerplate=True) as corpus:
+            model, scores = khan_training.train(config, knowledge, corpus, schedule)
+    save_model(folder, name, asdict(model.config), model.state_dict(), knowledge)
+    return TrainReport(str(folder), knowledge.fingerprint, len(listings), "macro-F1", scores.macro_f1)
+
+
+def labelled(database: Database, collection: str, split: str | None = None) -> list[Listing]:
+    if listings := [listing for listing in list_articles(database, collection, split) if listing.leaning]:
+        return listings
+    raise InputError(f"The collection {collection!r} has no labels. Load a labelled CSV with `graphsvc ingest dataset`.")
+
+
+def labels_of(listings: Sequence[Listing]) -> tuple[str, ...]:
+    counts = Counter(listing.leaning or "" for listing in listings)
+    if len(counts) < 2 or min(counts.values()) < FEWEST_OF_A_LABEL:
+        found = dict(counts.most_common()[-5:])
+        raise InputError(f"Training needs two labels or more, each on at least {FEWEST_OF_A_LABEL} articles; found {found}.")
+    return tuple(sorted(counts, key=lambda label: (SPECTRUM.index(label) if label in SPECTRUM else -1, label)))
+
+
+def _stance_test_articles(database: Database, listings: Sequence[Listing]) -> set[str]:
+    """The keys of those that SEESAW, where it is stored, validates and tests on under another id."""
+    held = [Listing(**row) for row in database.stream("articles/list", collection="seesaw") if "train" not in row["splits"]]
+    marks = {fold(mark) for listing in held for mark in (listing.title, listing.url) if mark}
+    return {listing.key for listing in listings if marks & {fold(mark or "") for mark in (listing.title, listing.url)}}
 
 
 def stance_examples(database: Database, collection: str, split: str, knowledge: Knowledge) -> Iterator[Example]:

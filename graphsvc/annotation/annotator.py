@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphsvc.annotation import openie
 from graphsvc.annotation.coreference import Resolver
-from graphsvc.annotation.lexicon import Lexicon, shipped_lexicon
+from graphsvc.annotation.lexicon import shipped_lexicon
 from graphsvc.annotation.name_spans import find_names
 from graphsvc.annotation.naming import Namer
 from graphsvc.annotation.parser import Parsed, parse
@@ -17,10 +17,13 @@ from graphsvc.document import Document, Entity, Mention, Predicate, Sentence
 LONGEST_ARGUMENT = 15  # tokens, as in the paper
 
 
-def annotate(article: Article, *, syntax: bool = True, lexicon: Lexicon | None = None) -> Document:
+def annotate(article: Article, *, syntax: bool = True) -> Document:
     """Without `syntax`, only sentences and names are found: enough for KHAN, and much faster."""
-    lexicon = lexicon or shipped_lexicon()
-    sentences = parse(article, syntax)
+    return build_document(article, next(parse([article], syntax)), syntax)
+
+
+def build_document(article: Article, sentences: list[Parsed], syntax: bool = True) -> Document:
+    lexicon = shipped_lexicon()
     referents = Referents()
     links = Namer(lexicon, referents, article.date).link([find_names(parsed.span, lexicon) for parsed in sentences])
     speakers: list[Referent | None] = [None] * len(sentences)

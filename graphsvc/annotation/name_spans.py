@@ -205,7 +205,8 @@ def _classified(span: Span, guess: EntityType) -> NameSpan:
     if last in BODIES or last in LAWS:
         return NameSpan(span, "organization" if last in BODIES else "other")
     speaks = root.dep_ == "nsubj" and root.head.lemma_ in HUMAN_VERBS
-    bare = not any(child.dep_ == "det" for child in root.children) and not span.text.isupper()
-    if guess == "person" or (speaks and bare and len(span) <= 3 and guess in ("other", "organization")):
+    # `speaks` implies a parse. Without one, spaCy's `children` follows stale pointers and can crash the process.
+    bare = speaks and not any(child.dep_ == "det" for child in root.children) and not span.text.isupper()
+    if guess == "person" or (bare and len(span) <= 3 and guess in ("other", "organization")):
         return _person(span)
     return NameSpan(span, guess)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -46,19 +46,23 @@ def pipeline() -> Language:
     return spacy.load(folder / "site-packages" / MODEL / f"{MODEL}-{VERSION}", exclude=["senter"])
 
 
-def parse(article: Article, syntax: bool = True) -> list[Parsed]:
-    """The article's sentences. Without `syntax` they hold tokens only, which is some ten times faster."""
+def parse(articles: Sequence[Article], syntax: bool = True) -> Iterator[list[Parsed]]:
+    """Each article's sentences. Without `syntax` they hold tokens only, which is some ten times faster."""
     nlp = pipeline()
-    given = article.given_sentences
-    spans = given or [piece.span() for piece in _PIECE.finditer(article.text)]
-    docs = [_tokenise(nlp, article.text[start:end], whole=bool(given)) for start, end in spans]
-    if syntax:
-        docs = list(nlp.pipe(docs, batch_size=64))
-    return [
-        Parsed(sentence, start, number == 0 and not given)
-        for doc, (start, _) in zip(docs, spans, strict=True)
-        for number, sentence in enumerate([doc[:]] if given else doc.sents)
-    ]
+    pieces = [a.given_sentences or [piece.span() for piece in _PIECE.finditer(a.text)] for a in articles]
+    docs: Iterator[Doc] = (
+        _tokenise(nlp, article.text[start:end], whole=bool(article.given_sentences))
+        for article, spans in zip(articles, pieces, strict=True)
+        for start, end in spans
+    )
+    docs = nlp.pipe(docs, batch_size=64) if syntax else docs
+    for article, spans in zip(articles, pieces, strict=True):
+        given = article.given_sentences
+        yield [
+            Parsed(sentence, start, number == 0 and not given)
+            for (start, _), doc in zip(spans, docs, strict=False)
+            for number, sentence in enumerate([doc[:]] if given else doc.sents)
+        ]
 
 
 def _tokenise(nlp: Language, text: str, whole: bool) -> Doc:

@@ -1,10 +1,10 @@
 """The six measures of the paper's Table 2 (section 5.3), as percentages."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 Triplet = tuple[str, str, str]
-Scored = tuple[Collection[Triplet], Collection[Triplet]]  # one sentence: predicted, gold
+Scored = tuple[set[Triplet], set[Triplet]]  # one sentence: predicted, gold
 
 
 @dataclass(frozen=True)
@@ -24,19 +24,30 @@ def triplet(source: str, polarity: str, target: str) -> Triplet:
     return source.casefold(), polarity, target.casefold()
 
 
-def score(sentences: Sequence[Scored]) -> TaskA:
-    def share(hits: int, total: int) -> float:
-        return round(100 * hits / max(total, 1), 2)
+def share(hits: int, total: int) -> float:
+    return round(100 * hits / max(total, 1), 2)
 
+
+def _counts(sentences: Sequence[Scored]) -> tuple[int, int, int]:
+    """Triplets that are correct, predicted and gold."""
+    correct = sum(len(predicted & gold) for predicted, gold in sentences)
+    return correct, sum(len(predicted) for predicted, _ in sentences), sum(len(gold) for _, gold in sentences)
+
+
+def f1(sentences: Sequence[Scored]) -> float:
+    correct, given, wanted = _counts(sentences)
+    return share(2 * correct, given + wanted)
+
+
+def score(sentences: Sequence[Scored]) -> TaskA:
     def any_match(*parts: int) -> float:
         views = ([{tuple(t[part] for part in parts) for t in side} for side in pair] for pair in sentences)
         return share(sum(bool(predicted & gold) for predicted, gold in views), len(sentences))
 
-    correct = sum(len(set(predicted) & set(gold)) for predicted, gold in sentences)
-    given, wanted = (sum(len(pair[side]) for pair in sentences) for side in (0, 1))
+    correct, given, wanted = _counts(sentences)
     return TaskA(
-        share(sum(set(predicted) == set(gold) for predicted, gold in sentences), len(sentences)),
-        share(2 * correct, given + wanted),
+        share(sum(predicted == gold for predicted, gold in sentences), len(sentences)),
+        f1(sentences),
         any_match(0, 1, 2),
         any_match(0, 1),
         any_match(1, 2),

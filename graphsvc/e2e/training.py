@@ -3,7 +3,7 @@
 import logging
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import torch
 
@@ -14,6 +14,7 @@ from graphsvc.checkpoints import Checkpoint
 from graphsvc.document import Document
 from graphsvc.e2e import scoring
 from graphsvc.e2e.augmentation import bundle, swap_names
+from graphsvc.e2e.config import Schedule
 from graphsvc.e2e.metrics import score
 from graphsvc.e2e.model import E2EModel, Example
 from graphsvc.hardware import mixed_precision
@@ -26,14 +27,6 @@ PAPER_BATCH = 4  # sentences in one step of the paper's configuration
 TYPICAL_SENTENCES = 28  # scales the loss, so that every sentence counts alike
 EXTRA_SHARE = 0.3  # of the extra sentences in each epoch
 AVERAGING = 0.997  # the weights that are kept are a moving average of the steps'
-
-
-@dataclass(frozen=True)
-class Schedule:
-    epochs: int = 8
-    learning_rate: float = 6e-4
-    swap_share: float = 0.35  # of articles whose names are swapped in an epoch
-    seed: int = 0
 
 
 Extra = Sequence[tuple[Document, Sequence[Stance]]]

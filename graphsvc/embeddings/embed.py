@@ -20,7 +20,7 @@ from graphsvc.store.graphs import Graph, find_graph, read_facts, stored_graphs
 from graphsvc.store.vectors import UNCHANGED, VectorSet, replace_vectors
 
 log = logging.getLogger(__name__)
-LARGEST_DIM = 4096  # what a Neo4j vector index takes
+LARGEST_DIM = 4096
 
 
 @dataclass(frozen=True)

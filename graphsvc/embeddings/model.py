@@ -16,7 +16,7 @@ class Entities(Representation):
     """With `sparse` gradients, a step costs the same however many entities there are."""
 
     def __init__(self, count: int, dim: int, sparse: bool) -> None:
-        super().__init__(max_id=count, shape=(dim,))
+        super().__init__(max_id=count, shape=(dim,), unique=False)
         self.weight, self.sparse = nn.Parameter(0.05 * torch.randn(count, dim)), sparse
 
     def _plain_forward(self, indices: Tensor | None = None) -> Tensor:
@@ -27,7 +27,7 @@ class Relations(Representation):
     """A relation is the typical one of its direction plus an offset, so a rare relation has something to fall back on."""
 
     def __init__(self, count: int, typical: Tensor) -> None:
-        super().__init__(max_id=count, shape=tuple(typical.shape))
+        super().__init__(max_id=count, shape=tuple(typical.shape), unique=False)
         self.typical = nn.Parameter(typical.repeat(2, 1))
         self.offsets = nn.Parameter(torch.zeros(count, len(typical)))
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphsvc import settings
-from graphsvc.annotation.annotator import annotate
+from graphsvc.annotation.annotator import build_document
+from graphsvc.annotation.parser import parse
 from graphsvc.article import Article, Labels
 from graphsvc.batching import batched
 from graphsvc.errors import InputError
-from graphsvc.ingestion.graphs import connect_newcomers
+from graphsvc.ingestion.newcomers import connect_newcomers
 from graphsvc.progress import track
 from graphsvc.readers.articles import Skipped, Source, read_articles
 from graphsvc.readers.datasets import DATASETS, Labelled, read_labelled_table
@@ -38,12 +39,12 @@ def ingest_articles(sources: Iterable[Source], collection: str = "default") -> A
 
 
 def ingest_dataset(
-    name: str, path: str | Path | None = None, *, per_outlet: int | None = None, parse: bool | None = None
+    name: str, path: str | Path | None = None, *, per_outlet: int | None = None, syntax: bool | None = None
 ) -> ArticleReport:
     """Load a labelled data set into the collection `name`. Any other name than the known ones takes a labelled CSV.
 
     `per_outlet` keeps that many articles of each outlet, and every test article. Only data sets with stances are parsed
-    unless `parse` says otherwise; for the rest, which only KHAN reads, sentences and names are enough.
+    unless `syntax` says otherwise; for the rest, which only KHAN reads, sentences and names are enough.
     """
     reader, place = DATASETS.get(name, (read_labelled_table, None))
     if path is None:
@@ -55,7 +56,7 @@ def ingest_dataset(
     if not Path(path).exists():
         raise InputError(f"{path}: no such file or folder.")
     items = _capped(reader(Path(path)), per_outlet) if per_outlet else reader(Path(path))
-    report = _ingest(items, name, name in WITH_STANCES if parse is None else parse, labelled=True)
+    report = _ingest(items, name, name in WITH_STANCES if syntax is None else syntax, labelled=True)
     if not report.read:
         raise InputError(f"{path}: holds nothing in the layout of {name}.")
     return report
@@ -88,15 +89,13 @@ def _ingest(
                     skip(item.reason)
             good: Sequence[tuple[Article, Labels | None]] = [item for item in batch if not isinstance(item, Skipped)]
             stored = already_stored(database, collection, [a for a, _ in good], parsed=syntax, labelled=labelled)
-            for (article, labels), is_stored in zip(good, stored, strict=True):
+            outcomes["already stored"] += sum(stored)
+            wanted = [item for item, is_stored in zip(good, stored, strict=True) if not is_stored]
+            for (article, labels), sentences in zip(wanted, parse([a for a, _ in wanted], syntax), strict=True):
                 try:
-                    if is_stored:
-                        outcomes["already stored"] += 1
-                    else:
-                        outcomes[save_document(database, collection, annotate(article, syntax=syntax), labels)] += 1
+                    outcomes[save_document(database, collection, build_document(article, sentences, syntax), labels)] += 1
                 except InputError as error:
                     skip(str(error))
-        if outcomes["new"]:
-            connect_newcomers(database)
+        connect_newcomers(database)
     counts = (outcomes[outcome] for outcome in ("new", "updated", "already stored", "skipped"))
     return ArticleReport(collection, outcomes.total(), *counts)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from graphsvc.errors import InputError
 from graphsvc.facts import Facts
+from graphsvc.ingestion.newcomers import connect_newcomers
 from graphsvc.names import PARTISAN, fold
 from graphsvc.progress import track
 from graphsvc.readers import politicians
@@ -87,11 +88,6 @@ def open_graph(database: Database, name: str, terms: bool) -> Graph:
 def store_facts(database: Database, graph: Graph, facts: Facts) -> GraphReport:
     new = graphs.write_facts(database, graph, facts)
     return GraphReport(graph.name, len(facts), new, graphs.find_graph(database, graph.name).facts)
-
-
-def connect_newcomers(database: Database) -> None:
-    """Give new nodes what they would have had if they had come first."""
-    graphs.link_terms(database)
 
 
 def _neighbourhood(

@@ -1,7 +1,6 @@
 """Rows of a CSV or TSV file as people save them: any usual delimiter, a title above the header, empty rows."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -26,7 +25,7 @@ class Header:
 
 
 def find_header(lines: Sequence[str], columns: Columns, required: Iterable[str]) -> Header | None:
-    """The first line that names all `required` columns."""
+    """The first line that names all `required` columns, and at least one column."""
     for number, line in enumerate(lines, 1):
         for delimiter in sorted(DELIMITERS, key=lambda candidate: candidate not in line):
             cells = [fold(cell) for cell in line[:10_000].split(delimiter)]
@@ -36,7 +35,7 @@ def find_header(lines: Sequence[str], columns: Columns, required: Iterable[str])
                 for heading in reversed(headings)
                 if heading in cells
             }
-            if all(meaning in positions for meaning in required):
+            if positions and all(meaning in positions for meaning in required):
                 return Header(number, delimiter, positions, len(cells))
     return None
 
@@ -61,7 +60,8 @@ def records(path: Path, columns: Columns, required: Sequence[str]) -> Iterator[t
         preview = list(islice(text, PREVIEW_LINES))
         header = find_header(preview, columns, required)
         if header is None:
-            wanted = " and ".join(re.sub(r"^(\w+), (.*)", r"\1 (or \2)", ", ".join(columns[name])) for name in required)
+            names = (f"{columns[name][0]} (or {', '.join(columns[name][1:])})" for name in required or columns)
+            wanted = (" and " if required else " or ").join(names)
             raise InputError(f"{path}: no header row with the columns {wanted}.")
         for number, cells in rows(chain(preview, text), header.delimiter, path, header.line):
             if any(cell.strip() for cell in cells[header.width :]):

@@ -8,9 +8,10 @@ from typing import Any, Literal
 from graphsvc.article import Article, Labels, Stance
 from graphsvc.document import Document, Entity
 from graphsvc.errors import InputError
-from graphsvc.names import AUTHOR, SOMEONE, display_name, entity_id, fold
+from graphsvc.names import AUTHOR, SOMEONE, entity_id, fold
 from graphsvc.prediction import Prediction
 from graphsvc.store.database import Database, Row, Transaction, run
+from graphsvc.store.graphs import merge_entities
 
 Outcome = Literal["new", "updated", "already stored"]
 
@@ -83,10 +84,9 @@ def _save(transaction: Transaction, collection: str, document: Document, finding
             )
     stances = findings.stances if findings else ()
     ends = _stance_ends(key, document, stances)
-    shared = {end.id: end for end in ends.values() if not end.local}
-    shared |= {e.id: _End(e.id, e.name, e.type) for e in document.entities if e.id and e.is_named}
-    rows = [[identifier, display_name(identifier), end.type] for identifier, end in sorted(shared.items())]
-    run(transaction, "articles/merge_entities", entities=rows)
+    shared = {end.id: end.type for end in ends.values() if not end.local}
+    shared |= {entity.id: entity.type for entity in document.entities if entity.id and entity.is_named}
+    merge_entities(transaction, shared)
     if is_new or document.parsed >= stored["parsed"]:
         if not is_new:
             run(transaction, "articles/clear_graph", key=key)

@@ -17,10 +17,12 @@ BATCH = 64
 @dataclass(frozen=True)
 class Listing:
     key: str
+    digest: str
     outlet: str | None
     splits: list[str]
     title: str | None
     url: str | None
+    story: str | None
     leaning: str | None
 
 

@@ -35,7 +35,8 @@ class Database:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
                 connection_timeout=10,
-                max_transaction_retry_time=10,
+                max_transaction_retry_time=20,
+                initial_retry_delay=0.05,  # a deadlock is over at once
             )
             self.driver.verify_connectivity()
 
@@ -85,13 +86,18 @@ class Database:
             raise DatabaseError(f"Neo4j refused the request: {(error.message or '').splitlines()[0]}") from error
 
 
+def own_server() -> Database:
+    """The user's own server, which `NEO4J_URI` names."""
+    login = os.environ.get("NEO4J_USERNAME") or "neo4j", os.environ.get("NEO4J_PASSWORD", "")
+    return Database(os.environ["NEO4J_URI"], *login, os.environ.get("NEO4J_DATABASE") or "neo4j")
+
+
 def connect() -> Database:
     """Open the database, starting the server and creating the schema if need be."""
     from graphsvc.store import schema
 
-    if uri := os.environ.get("NEO4J_URI"):
-        login = os.environ.get("NEO4J_USERNAME") or "neo4j", os.environ.get("NEO4J_PASSWORD", "")
-        database = Database(uri, *login, os.environ.get("NEO4J_DATABASE") or "neo4j")
+    if os.environ.get("NEO4J_URI"):
+        database = own_server()
     else:
         server = process.start()
         database = Database(server.uri, "neo4j", server.password)

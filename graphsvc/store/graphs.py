@@ -1,7 +1,7 @@
 """Knowledge graphs in Neo4j: entities or terms, joined by `FACT`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import partial
 
@@ -10,7 +10,7 @@ import numpy as np
 from graphsvc.batching import batched
 from graphsvc.errors import InputError
 from graphsvc.facts import Facts
-from graphsvc.names import display_name, entity_id, term_id
+from graphsvc.names import WIKIPEDIA2VEC, display_name, entity_id, term_id
 from graphsvc.progress import track
 from graphsvc.readers.politicians import Politician
 from graphsvc.store.database import Database, Transaction, run
@@ -25,6 +25,8 @@ class Graph:
     facts: int = 0
 
     def __post_init__(self) -> None:
+        if self.name == WIKIPEDIA2VEC:
+            raise InputError(f"The name {self.name} is kept for `ingest vectors`. Choose another --name.")
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", self.name):
             raise InputError(
                 f"{self.name!r} cannot name a graph, since the name becomes part of property names. "
@@ -99,6 +101,12 @@ def merge_nodes(database: Database, graph: Graph, ids: list[str]) -> list[str]:
     return database.write(name, graph=graph.name, ids=ids, names=[graph.node_name(node) for node in ids])[0][0]
 
 
+def merge_entities(transaction: Transaction, types: Mapping[str, str | None]) -> None:
+    """Make sure that the entities exist, and give a type to those that have none."""
+    rows = [[identifier, display_name(identifier), kind] for identifier, kind in sorted(types.items())]
+    run(transaction, "articles/merge_entities", entities=rows)
+
+
 def write_aliases(database: Database, aliases: Iterable[tuple[str, str]], create: bool) -> None:
     """Add `(entity id, alias)` pairs. Without `create`, those of entities that are not stored are passed over."""
     for batch in batched(aliases, BATCH):
@@ -115,5 +123,5 @@ def write_politicians(database: Database, graph: str, people: list[Politician]) 
     database.write("facts/set_politicians", graph=graph, people=[asdict(person) for person in people])
 
 
-def link_terms(database: Database) -> None:
-    database.read("facts/link_terms")
+def link_terms(database: Database, entities: list[str] | None) -> None:
+    database.read("facts/link_terms", ids=entities)

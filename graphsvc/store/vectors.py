@@ -1,17 +1,19 @@
 """Vectors as node properties: the current set of each graph and method, and the frozen sets that models read."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from graphsvc.batching import batched
 from graphsvc.knowledge import Knowledge, Table
+from graphsvc.names import WIKIPEDIA2VEC
 from graphsvc.progress import track
 from graphsvc.store.database import Database
 
 BATCH = 2000
+LARGEST_INDEXED = 4096  # dimensions that a Neo4j vector index takes
 UNCHANGED = "Existing models keep their own vectors: `predict` is unchanged until you `train` and pass --model."
 
 
@@ -21,23 +23,25 @@ class VectorSet:
     method: str
     dim: int
     fingerprint: str | None = None
-    file: str | None = None  # where imported vectors came from
 
     @property
     def property(self) -> str:
-        return f"{self.graph}_{self.method}"
+        return self.graph if self.graph == WIKIPEDIA2VEC else f"{self.graph}_{self.method}"
 
 
 def vector_sets(database: Database) -> list[VectorSet]:
     return [VectorSet(**row) for row in database.read("vectors/sets")]
 
 
-def replace_vectors(database: Database, target: VectorSet, rows: Iterable[tuple[str, np.ndarray]]) -> str:
+def replace_vectors(
+    database: Database, target: VectorSet, rows: Iterable[tuple[str, np.ndarray]], fingerprint: str | None = None
+) -> str:
     """Replace a set and return its fingerprint. Until the last vector is written, the set counts as absent."""
-    about = {"graph": target.graph, "method": target.method, "dim": target.dim, "file": target.file}
+    about = {"graph": target.graph, "method": target.method, "dim": target.dim}
     database.write("vectors/open_set", property=target.property, **about)
     database.read("vectors/clear", property=target.property)
-    fingerprint = add_vectors(database, target, rows)
+    written = add_vectors(database, target, rows)
+    fingerprint = fingerprint or written
     database.write("vectors/close_set", property=target.property, fingerprint=fingerprint)
     return fingerprint
 
@@ -62,6 +66,10 @@ def read_vectors(database: Database, name: str, ids: Sequence[str]) -> dict[str,
 
 def holders(database: Database, name: str) -> list[str]:
     return [row["id"] for row in database.stream("vectors/holders", property=name)]
+
+
+def lacking(database: Database, name: str) -> Iterator[str]:
+    return (row["id"] for row in database.stream("vectors/lacking", property=name))
 
 
 def frozen_property(fingerprint: str, table: str) -> str:

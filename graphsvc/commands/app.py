@@ -1,0 +1,45 @@
+"""The command line. Modules here import nothing heavy until a command runs, so that `--help` is quick."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from graphsvc.commands import db, embed, evaluate, ingest, predict, query, train
+from graphsvc.errors import GraphsvcError
+
+log = logging.getLogger("graphsvc")
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(predict.predict)
+app.command()(query.neighbours)
+app.command()(query.query)
+app.command()(embed.embed)
+for name, group in {"ingest": ingest.app, "train": train.app, "evaluate": evaluate.app, "export": embed.export, "db": db.app}.items():
+    app.add_typer(group, name=name)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"graphsvc {version('graphsvc')}")
+        raise typer.Exit
+
+
+@app.callback()
+def about(version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True)] = False) -> None:
+    """Which way a news article leans, and who supports or opposes whom in it, kept in Neo4j."""
+
+
+def main() -> None:
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it warns of each retry; what matters is raised
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="graphsvc")
+    except GraphsvcError as error:
+        log.error("%s", error)
+        sys.exit(1)

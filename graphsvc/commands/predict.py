@@ -1,0 +1,80 @@
+"""`graphsvc predict`."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import graphsvc
+from graphsvc.commands.output import Format, FormatOption, console, print_rows, shown
+
+log = logging.getLogger(__name__)
+Record = dict[str, Any]
+ARTICLE_COLUMNS = ("id", "title", "outlet", "date", "leaning", "leaning_score", "hyperpartisan", "notes")
+STANCE_COLUMNS = ("sentence", "source", "polarity", "target", "confidence", "text")
+
+
+def predict(
+    paths: Annotated[list[str], typer.Argument(help="Text files, JSON Lines, folders, or - for standard input.")],
+    form: FormatOption = Format.table,
+    save: Annotated[bool, typer.Option(help="Store the articles and the result in Neo4j.")] = True,
+    min_confidence: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Keep stances from here up. By default, the model's own threshold.")
+    ] = None,
+    model: Annotated[Path | None, typer.Option(help="A folder that `train` wrote.")] = None,
+    collection: Annotated[str, typer.Option(help="The collection to store them in.")] = "default",
+) -> None:
+    """Say which way articles lean and who supports or opposes whom in them."""
+    from graphsvc.readers.articles import Skipped
+
+    problems = 0
+
+    def records() -> Iterator[Record]:
+        nonlocal problems
+        options: Record = {"save": save, "collection": collection, "model": model, "min_confidence": min_confidence}
+        for result in graphsvc.predict_each(paths, **options):
+            if isinstance(result, Skipped):
+                problems += 1
+                log.error("%s", result.reason)
+            else:
+                yield result.record()
+
+    if form is Format.table:
+        for record in records():
+            _show(record)
+    elif form is Format.csv:
+        print_rows((row for record in records() for row in _flat(record)), form, ARTICLE_COLUMNS + STANCE_COLUMNS)
+    else:
+        print_rows(records(), form)
+    raise typer.Exit(1 if problems else 0)
+
+
+def _flat(record: Record) -> Iterator[Record]:
+    """A row for each stance. An article with none still gets one, for its leaning."""
+    label, scores = record["leaning"]["label"], record["leaning"]["scores"]
+    about = record | {"leaning": label, "leaning_score": scores.get(label), "notes": " ".join(record["notes"])}
+    for stance in [s | {"text": record["sentences"][s["sentence"]]["text"]} for s in record["stances"]] or [{}]:
+        yield {key: (about | stance).get(key) for key in ARTICLE_COLUMNS + STANCE_COLUMNS}
+
+
+def _show(record: Record) -> None:
+    from rich.padding import Padding
+    from rich.text import Text
+
+    screen = console()
+    screen.print(shown(record["title"] or record["id"]), style="bold")
+    if label := record["leaning"]["label"]:
+        scores = ", ".join(f"{name} {score:.0%}" for name, score in record["leaning"]["scores"].items())
+        screen.print(shown(f"Leaning: {label} ({scores}). Hyperpartisan: {record['hyperpartisan']:.0%}."))
+    for note in record["notes"] + ([] if record["stances"] else ["No stance was found."]):
+        screen.print(note)
+    last = None
+    for stance in record["stances"]:
+        if stance["sentence"] != last:
+            last = stance["sentence"]
+            screen.print(Padding(Text(record["sentences"][last]["text"], "dim"), (1, 0, 0, 0), expand=False))
+        verb = (" supports ", "green") if stance["polarity"] == "POS" else (" opposes ", "red")
+        screen.print(Text.assemble("  ", stance["source"], verb, stance["target"], f"  {stance['confidence']:.2f}"))
+    screen.print()

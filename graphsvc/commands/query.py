@@ -1,0 +1,73 @@
+"""`graphsvc neighbours` and `graphsvc query`."""
+
+import json
+from itertools import groupby
+from typing import Annotated, Any
+
+import typer
+
+import graphsvc
+from graphsvc.commands.output import Format, FormatOption, console, print_rows, shown
+
+Collections = Annotated[
+    list[str] | None, typer.Option("--collection", help="Repeatable. By default `default`, or all if that is empty.")
+]
+
+
+def neighbours(
+    entity: Annotated[str, typer.Argument(help="A name, an alias or a surname.")],
+    hops: Annotated[int, typer.Option(min=1, max=4)] = 1,
+    since: Annotated[str | None, typer.Option(help="The first day.", metavar="DATE")] = None,
+    until: Annotated[str | None, typer.Option(help="The last day.", metavar="DATE")] = None,
+    outlet: Annotated[str | None, typer.Option(help="Only this outlet's articles.")] = None,
+    collections: Collections = None,
+    limit: Annotated[int, typer.Option(min=1, help="Neighbours of each kind, the most frequent first.")] = 10,
+    form: FormatOption = Format.table,
+) -> None:
+    """Show whom an entity supports and opposes, and who supports and opposes it."""
+    from rich.padding import Padding
+    from rich.text import Text
+
+    rows = graphsvc.neighbours(
+        entity, hops=hops, since=since, until=until, outlet=outlet, collections=collections or (), limit=limit
+    )
+    if form is not Format.table:
+        print_rows(rows, form)
+        return
+    screen = console()
+    for (name, relation, origin), group in groupby(rows, lambda row: (row["entity"], row["relation"], row["origin"])):
+        verb = f"is {relation}" if relation.endswith(" by") else relation
+        screen.print(Text.assemble((shown(f"{name} {verb}"), "bold"), " (predicted)" if origin == "model" else " (labelled)"))
+        for row in group:
+            screen.print(shown(f"{row['count']:>5}  {row['neighbour']}"))
+            screen.print(Padding(Text(shown(row["evidence"]), "dim"), (0, 0, 0, 9), expand=False))
+        screen.print()
+
+
+def query(
+    text: Annotated[str | None, typer.Argument(help="A name or Cypher. Leave it out to list the names.")] = None,
+    param: Annotated[list[str] | None, typer.Option(help="Repeatable.", metavar="KEY=VALUE")] = None,
+    collections: Collections = None,
+    limit: Annotated[int, typer.Option(min=1, help="At most so many rows.")] = 10_000,
+    timeout: Annotated[float, typer.Option(min=0.001, max=86_400, help="Seconds.")] = 30,
+    form: FormatOption = Format.table,
+) -> None:
+    """Run a named query or read-only Cypher."""
+    from graphsvc.queries.named import named_queries
+
+    pairs = [pair.partition("=") for pair in param or ()]
+    if wrong := [key for key, sign, _ in pairs if not sign]:
+        raise typer.BadParameter(f"{wrong[0]!r} is not KEY=VALUE.", param_hint="--param")
+    if text is None:
+        print_rows(named_queries(), form)
+        return
+    parameters = {key: value if text.isidentifier() else _value(value) for key, _, value in pairs}
+    print_rows(graphsvc.query(text, parameters, collections=collections or (), limit=limit, timeout=timeout), form)
+
+
+def _value(text: str) -> Any:
+    """For a user's own Cypher: JSON where it is JSON, else the text."""
+    try:
+        return json.loads(text, parse_int=lambda digits: int(digits) if len(digits) < 19 else digits)
+    except ValueError:
+        return text

@@ -1,0 +1,41 @@
+"""KHAN's options. `DEFAULT` is what ships; `PAPER` and its options cover the paper's Table 5 and Figure 4."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from graphsvc.errors import InputError
+
+Layers = Literal["W", "WS", "WST", "All"]
+
+
+@dataclass(frozen=True)
+class KhanConfig:
+    # `backbone` takes word vectors from the encoding that the E2E model needs anyway; `learned` starts from nothing.
+    words: Literal["backbone", "learned"] = "backbone"
+    layers: Layers = "All"  # word, sentence and title attention; `All` adds knowledge
+    dim: int = 128
+    heads: int = 4
+    alpha: float = 0.2  # the weight of common knowledge in Algorithm 1
+    beta: float = 0.2  # and of political knowledge
+    dropout: float = 0.2
+    backbone: str = "facebook/bart-base"
+    # Set by training.
+    labels: tuple[str, ...] = ()
+    temperature: float = 1.0
+    offsets: tuple[float, ...] = ()  # added to the logits, to calibrate them for balanced classes
+
+    def __post_init__(self) -> None:
+        if self.dim % self.heads:
+            raise InputError(f"--dim is {self.dim}; it must be a multiple of the {self.heads} attention heads.")
+
+
+DEFAULT = KhanConfig()
+PAPER = replace(DEFAULT, words="learned", dropout=0.3)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int = 6
+    learning_rate: float = 1e-3
+    weight_decay: float = 0.05
+    seed: int = 0

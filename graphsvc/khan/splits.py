@@ -1,0 +1,45 @@
+"""Which articles to train and validate on, and how much each counts."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from graphsvc.store.corpus import Listing
+
+FEWEST_OUTLETS = 5  # of each label, to hold whole outlets out
+FULL_OUTLET = 40  # articles; an outlet with fewer counts for less, and one with more for no more
+
+
+def weights(listings: Sequence[Listing]) -> np.ndarray:
+    """Each label counts alike, and inside it each outlet. The mean is 1."""
+    sizes = Counter((listing.leaning, listing.outlet) for listing in listings)
+    each = np.array([min(1, FULL_OUTLET / sizes[x.leaning, x.outlet]) if x.outlet else 1 for x in listings], float)
+    labels = np.unique([listing.leaning or "" for listing in listings], return_inverse=True)[1]
+    each /= np.bincount(labels, each)[labels]
+    return each / each.mean()
+
+
+def folds(listings: Sequence[Listing], count: int, seed: int, by_outlet: bool = True) -> list[list[int]]:
+    """Stratified folds. Where each label has enough outlets, an outlet lies in one fold; so does a repeated text."""
+    outlets: dict[str | None, set[str | None]] = defaultdict(set)
+    for listing in listings:
+        outlets[listing.leaning].add(listing.outlet)
+    by_outlet = by_outlet and min(map(len, outlets.values())) >= FEWEST_OUTLETS
+    groups: dict[str, list[int]] = defaultdict(list)
+    for index, listing in enumerate(listings):
+        groups[(by_outlet and listing.outlet) or listing.digest].append(index)
+    shuffled = random.Random(seed).sample(list(groups.values()), len(groups))
+    result: list[list[int]] = [[] for _ in range(count)]
+    filled: Counter[tuple[int, str | None]] = Counter()
+    for group in sorted(shuffled, key=len, reverse=True):
+        label = listings[group[0]].leaning
+        fold = min(range(count), key=lambda number: (filled[number, label], len(result[number])))
+        filled[fold, label] += len(group)
+        result[fold] += group
+    return [sorted(fold) for fold in result]
+
+
+def without(total: int, fold: Sequence[int]) -> list[int]:
+    return sorted(set(range(total)) - set(fold))

@@ -1,0 +1,62 @@
+"""Both models over one encoding of an article. Nothing here touches the database."""
+
+import hashlib
+from pathlib import Path
+
+from graphsvc import scope
+from graphsvc.annotation.annotator import annotate
+from graphsvc.article import Article
+from graphsvc.backbone.bart import Encoded
+from graphsvc.e2e.model import E2EModel, Example
+from graphsvc.errors import InputError
+from graphsvc.khan.inputs import Words, words_of
+from graphsvc.khan.model import Khan
+from graphsvc.loaders.documents import document_graph
+from graphsvc.prediction import Leaning, Prediction
+
+NO_LEANING = Leaning(None, {})
+
+
+class Predictor:
+    """The models in the folder `model`, and the shipped ones for any that it lacks. Keep one to predict many times."""
+
+    def __init__(self, model: str | Path | None = None, min_confidence: float | None = None) -> None:
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
+            raise InputError(f"--min-confidence is {min_confidence}; it must lie between 0 and 1.")
+        folder = Path(model) if model else None
+        self.e2e, self.khan, self.hyperpartisan = E2EModel.load(folder), Khan.load(folder), Khan.load(folder, "hyperpartisan")
+        if self.e2e.config.oracle:
+            raise InputError(f"{model}: this model was trained with --oracle, so it needs labels. Only `evaluate` can use it.")
+        self.threshold = self.e2e.config.threshold if min_confidence is None else min_confidence
+        models: list[E2EModel | Khan] = [self.e2e, self.khan, self.hyperpartisan]
+        self.knowledge = {each.knowledge.fingerprint: each.knowledge for each in models}
+        self.fingerprint = hashlib.sha256("".join(each.fingerprint for each in models).encode()).hexdigest()[:12]
+
+    def __call__(self, article: Article) -> Prediction:
+        document = annotate(article)
+        if not scope.is_english(document):
+            note = "No leaning and no stances: the text does not seem to be English prose."
+            return Prediction(document, NO_LEANING, None, (), (note,), self.fingerprint)
+        graphs = {key: document_graph(document, knowledge) for key, knowledge in self.knowledge.items()}
+        encodings: dict[str, Encoded] = {}
+        inputs: dict[tuple[str, str, str], Words] = {}
+
+        def encoded(model: E2EModel | Khan) -> Encoded:
+            if model.config.backbone not in encodings:
+                encodings[model.config.backbone] = model.backbone.encode(model.backbone.article_layout(document))
+            return encodings[model.config.backbone]
+
+        def scores(model: Khan) -> dict[str, float]:
+            if (key := (model.config.backbone, model.config.words, model.knowledge.fingerprint)) not in inputs:
+                hidden = encoded(model).hidden if model.config.words == "backbone" else None
+                inputs[key] = words_of(document, graphs[key[2]], encoded(model).layout, hidden)
+            values = model.calibrated(model.logits([inputs[key]]))[0].tolist()
+            return {label: round(value, 3) for label, value in zip(model.config.labels, values, strict=True)}
+
+        example = Example(document, graphs[self.e2e.knowledge.fingerprint], encoded=encoded(self.e2e))
+        stances = tuple(self.e2e.stances(self.e2e.generate(example), self.threshold))
+        if reason := scope.why_no_leaning(document):
+            return Prediction(document, NO_LEANING, None, stances, (reason,), self.fingerprint)
+        sides = scores(self.khan)
+        leaning = Leaning(max(sides, key=sides.__getitem__), sides)
+        return Prediction(document, leaning, scores(self.hyperpartisan)["hyperpartisan"], stances, (), self.fingerprint)
