@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from graphsvc.queries.named import query as query
     from graphsvc.queries.neighbours import neighbours as neighbours
     from graphsvc.readers.articles import make_article as make_article
+    from graphsvc.store.gds import gds as gds
     from graphsvc.training import train_e2e as train_e2e
     from graphsvc.training import train_khan as train_khan
 
@@ -40,6 +41,7 @@ _MODULES = {
     "queries.named": ["query"],
     "queries.neighbours": ["neighbours"],
     "readers.articles": ["make_article"],
+    "store.gds": ["gds"],
     "training": ["train_e2e", "train_khan"],
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names}

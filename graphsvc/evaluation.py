@@ -17,12 +17,13 @@ from graphsvc.errors import InputError
 from graphsvc.khan import metrics as khan_metrics
 from graphsvc.khan import splits
 from graphsvc.khan import training as khan_training
+from graphsvc.khan.config import Schedule
 from graphsvc.khan.corpus import Corpus, encoded_corpus
 from graphsvc.khan.model import Khan
 from graphsvc.progress import track
 from graphsvc.store.corpus import Listing, list_articles
 from graphsvc.store.database import Row, connect
-from graphsvc.training import TEST_SPLITS, labelled, labels_of, stance_examples
+from graphsvc.training import default_test_split, labelled, labels_of, stance_examples
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -61,7 +62,10 @@ def evaluate_e2e(
         with Path(predictions).open("w", encoding="utf-8") as file:
             for outcome in (outcome for outcome in outcomes if outcome.gold):
                 stances = [[g.source, g.polarity, g.target] for g in scoring.given_a_stance(outcome, further)]
-                print(json.dumps({"article": outcome.article, "sentence": outcome.sentence, "stances": stances}), file=file)
+                print(
+                    json.dumps({"article": outcome.article, "sentence": outcome.sentence, "stances": stances}),
+                    file=file,
+                )
     return rows
 
 
@@ -76,7 +80,7 @@ def evaluate_khan(
         listings = labelled(database, collection, split)
         name = "hyperpartisan" if any(listing.leaning == "hyperpartisan" for listing in listings) else "khan"
         loaded = Khan.load(Path(model) if model else None, name)
-        split = split or next((s for s in TEST_SPLITS if not folds and any(s in x.splits for x in listings)), None)
+        split = split or (None if folds else default_test_split(listings))
         listings = [listing for listing in listings if split is None or split in listing.splits]
         folds = folds or (None if split else 10)
         if folds:
@@ -85,7 +89,7 @@ def evaluate_khan(
                 raise InputError(f"--folds is {folds}; it must lie between 2 and the number of articles.")
         elif unknown := {listing.leaning for listing in listings} - set(loaded.config.labels):
             raise InputError(f"The model knows the labels {list(loaded.config.labels)}, and not {list(unknown)}.")
-        with encoded_corpus(database, listings, loaded.config, loaded.knowledge, learn_boilerplate=False) as corpus:
+        with encoded_corpus(database, listings, loaded.config, loaded.knowledge, training=False) as corpus:
             return _cross_validate(loaded, corpus, folds) if folds else [{"split": split} | _scores(loaded, corpus)]
 
 
@@ -99,7 +103,9 @@ def _row(listings: Sequence[Listing], probabilities: np.ndarray, gold: np.ndarra
     groups = defaultdict(list)
     for index, listing in enumerate(listings):
         groups[listing.outlet or listing.key].append(index)
-    interval = _interval("macro_f1", list(groups.values()), lambda at: khan_metrics.score(probabilities[at], gold[at]).macro_f1)
+    interval = _interval(
+        "macro_f1", list(groups.values()), lambda at: khan_metrics.score(probabilities[at], gold[at]).macro_f1
+    )
     return {"articles": len(gold)} | asdict(khan_metrics.score(probabilities, gold)) | interval
 
 
@@ -115,7 +121,7 @@ def _cross_validate(design: Khan, corpus: Corpus, count: int) -> list[Row]:
             epochs.append(khan_training.logits_of(model, test).softmax(1).numpy())
 
         rest = corpus.subset(splits.without(len(corpus), fold))
-        model, _ = khan_training.train(config, design.knowledge, rest, khan_training.Schedule(), watch)
+        model, _ = khan_training.train(config, design.knowledge, rest, Schedule(), watch)
         clean[fold] = model.calibrated(khan_training.logits_of(model, test)).numpy()
         peeked[fold] = max(epochs, key=lambda found: (found.argmax(1) == gold[fold]).sum(), default=clean[fold])
     return [

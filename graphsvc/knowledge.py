@@ -18,7 +18,6 @@ from safetensors.numpy import save_file
 from graphsvc.names import PARTISAN, term_id
 
 
-
 @dataclass(frozen=True)
 class Table:
     """One graph's share. A row is a node's vector followed by the mean of its neighbours'."""

@@ -27,7 +27,9 @@ class Saved:
     fingerprint: str
 
 
-def save_model(folder: Path, name: str, config: dict[str, Any], weights: dict[str, Tensor], knowledge: Knowledge) -> None:
+def save_model(
+    folder: Path, name: str, config: dict[str, Any], weights: dict[str, Tensor], knowledge: Knowledge
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     knowledge.save(folder / f"knowledge-{knowledge.fingerprint}.safetensors")
     content = save({key: value.detach().half().cpu().contiguous() for key, value in weights.items()})
@@ -45,7 +47,9 @@ def load_model(folder: Path | None, name: str) -> Saved:
         text = (folder / f"{name}.json").read_text(encoding="utf-8")
         about = json.loads(text)
         if about["format"] > FORMAT:
-            raise InputError(f"{folder}: the model has format {about['format']}, from a newer graphsvc. Upgrade graphsvc.")
+            raise InputError(
+                f"{folder}: the model has format {about['format']}, from a newer graphsvc. Upgrade graphsvc."
+            )
         content = (folder / f"{name}.safetensors").read_bytes()
         knowledge = _knowledge(folder / f"knowledge-{about['knowledge']}.safetensors")
         if (hashlib.sha256(content).hexdigest(), knowledge.fingerprint) != (about["sha256"], about["knowledge"]):

@@ -40,7 +40,9 @@ class Prediction:
                 {
                     "name": entity.name,
                     "type": entity.type,
-                    "mentions": [{"start": m.start, "end": m.end, "text": document.text_of(m)} for m in entity.mentions],
+                    "mentions": [
+                        {"start": m.start, "end": m.end, "text": document.text_of(m)} for m in entity.mentions
+                    ],
                 }
                 for entity in document.entities
                 if entity.is_named or (entity.type == "topic" and entity.name in involved)

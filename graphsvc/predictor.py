@@ -24,9 +24,15 @@ class Predictor:
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise InputError(f"--min-confidence is {min_confidence}; it must lie between 0 and 1.")
         folder = Path(model) if model else None
-        self.e2e, self.khan, self.hyperpartisan = E2EModel.load(folder), Khan.load(folder), Khan.load(folder, "hyperpartisan")
+        self.e2e, self.khan, self.hyperpartisan = (
+            E2EModel.load(folder),
+            Khan.load(folder),
+            Khan.load(folder, "hyperpartisan"),
+        )
         if self.e2e.config.oracle:
-            raise InputError(f"{model}: this model was trained with --oracle, so it needs labels. Only `evaluate` can use it.")
+            raise InputError(
+                f"{model}: this model was trained with --oracle, so it needs labels. Only `evaluate` can use it."
+            )
         self.threshold = self.e2e.config.threshold if min_confidence is None else min_confidence
         models: list[E2EModel | Khan] = [self.e2e, self.khan, self.hyperpartisan]
         self.knowledge = {each.knowledge.fingerprint: each.knowledge for each in models}

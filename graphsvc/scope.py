@@ -14,8 +14,8 @@ POLITICAL_SHARE, FEWEST_POLITICAL = 0.006, 2
 
 _WORD = re.compile(r"[^\W\d_]+")
 _COMMON = frozenset(
-    "the of and to that is for it with on as by at from this are be has have had not but they he she his her their its "
-    "who which would will said says were been we you or about than more".split()
+    "the of and to that is for it with on as by at from this are be has have had not but they he she his her their "
+    "its who which would will said says were been we you or about than more".split()
 )
 _POLITICAL = re.compile(
     r"(?:politic|govern|president|congress|senat|parliament|legislat|lawmak|lawsuit|democra|republican|conservativ|"

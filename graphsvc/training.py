@@ -10,13 +10,14 @@ from pathlib import Path
 import torch
 
 from graphsvc import settings
+from graphsvc.e2e import config as e2e_config
 from graphsvc.e2e import training as e2e_training
 from graphsvc.e2e.alignment import align
-from graphsvc.e2e.config import FAST, E2EConfig
 from graphsvc.e2e.model import E2EModel, Example
 from graphsvc.errors import InputError
+from graphsvc.khan import config as khan_config
+from graphsvc.khan import splits
 from graphsvc.khan import training as khan_training
-from graphsvc.khan.config import DEFAULT, KhanConfig
 from graphsvc.khan.corpus import encoded_corpus
 from graphsvc.knowledge import Knowledge
 from graphsvc.loaders.documents import load_documents
@@ -46,8 +47,8 @@ class TrainReport:
 
 def train_e2e(
     output: str | Path | None = None,
-    config: E2EConfig = FAST,
-    schedule: e2e_training.Schedule = e2e_training.Schedule(),  # noqa: B008 (it is frozen)
+    config: e2e_config.E2EConfig = e2e_config.FAST,
+    schedule: e2e_config.Schedule = e2e_config.Schedule(),  # noqa: B008 (it is frozen)
     *,
     collection: str = "seesaw",
     extra: str | None = None,
@@ -73,11 +74,12 @@ def train_e2e(
 
 def train_khan(
     output: str | Path | None = None,
-    config: KhanConfig = DEFAULT,
-    schedule: khan_training.Schedule = khan_training.Schedule(),  # noqa: B008 (it is frozen)
+    config: khan_config.KhanConfig = khan_config.DEFAULT,
+    schedule: khan_config.Schedule = khan_config.Schedule(),  # noqa: B008 (it is frozen)
     *,
     collection: str = "allsides",
     test_split: str | None = None,
+    per_outlet: int = khan_config.PER_OUTLET,
     method: str | None = None,
     overwrite: bool = False,
 ) -> TrainReport:
@@ -86,39 +88,55 @@ def train_khan(
     Labels that include `hyperpartisan` make the model behind that score; any others make the leaning model.
     """
     with connect() as database:
-        listings = labelled(database, collection)
-        unseen = {test_split} if test_split else set(TEST_SPLITS)
-        if test_split:
-            list_articles(database, collection, test_split)
-        taken = _stance_test_articles(database, listings)
-        listings = [x for x in listings if unseen.isdisjoint(x.splits) and x.key not in taken]
+        listings = splits.capped(training_articles(database, collection, test_split), per_outlet)
         config = replace(config, labels=labels_of(listings))
         name = "hyperpartisan" if "hyperpartisan" in config.labels else "khan"
         folder = _output(output, name, overwrite)
         knowledge = current_knowledge(database, method)
-        with encoded_corpus(database, listings, config, knowledge, learn_boilerplate=True) as corpus:
+        with encoded_corpus(database, listings, config, knowledge, training=True) as corpus:
             model, scores = khan_training.train(config, knowledge, corpus, schedule)
     save_model(folder, name, asdict(model.config), model.state_dict(), knowledge)
     return TrainReport(str(folder), knowledge.fingerprint, len(listings), "macro-F1", scores.macro_f1)
 
 
+def training_articles(database: Database, collection: str, test_split: str | None) -> list[Listing]:
+    """With `media/test` held out, only other `media/` splits count: AllSides' rest comes from the test outlets."""
+    listings = labelled(database, collection)
+    if held_out := test_split or default_test_split(listings):
+        list_articles(database, collection, held_out)
+        family = held_out[: held_out.rfind("/") + 1]
+        listings = [x for x in listings if held_out not in x.splits and any(s.startswith(family) for s in x.splits)]
+    taken = _stance_test_articles(database, listings)
+    return [listing for listing in listings if listing.key not in taken]
+
+
+def default_test_split(listings: Sequence[Listing]) -> str | None:
+    return next((split for split in TEST_SPLITS if any(split in listing.splits for listing in listings)), None)
+
+
 def labelled(database: Database, collection: str, split: str | None = None) -> list[Listing]:
     if listings := [listing for listing in list_articles(database, collection, split) if listing.leaning]:
         return listings
-    raise InputError(f"The collection {collection!r} has no labels. Load a labelled CSV with `graphsvc ingest dataset`.")
+    raise InputError(
+        f"The collection {collection!r} has no labels. Load a labelled CSV with `graphsvc ingest dataset`."
+    )
 
 
 def labels_of(listings: Sequence[Listing]) -> tuple[str, ...]:
     counts = Counter(listing.leaning or "" for listing in listings)
     if len(counts) < 2 or min(counts.values()) < FEWEST_OF_A_LABEL:
         found = dict(counts.most_common()[-5:])
-        raise InputError(f"Training needs two labels or more, each on at least {FEWEST_OF_A_LABEL} articles; found {found}.")
+        raise InputError(
+            f"Training needs two labels or more, each on at least {FEWEST_OF_A_LABEL} articles; found {found}."
+        )
     return tuple(sorted(counts, key=lambda label: (SPECTRUM.index(label) if label in SPECTRUM else -1, label)))
 
 
 def _stance_test_articles(database: Database, listings: Sequence[Listing]) -> set[str]:
     """The keys of those that SEESAW, where it is stored, validates and tests on under another id."""
-    held = [Listing(**row) for row in database.stream("articles/list", collection="seesaw") if "train" not in row["splits"]]
+    held = [
+        Listing(**row) for row in database.stream("articles/list", collection="seesaw") if "train" not in row["splits"]
+    ]
     marks = {fold(mark) for listing in held for mark in (listing.title, listing.url) if mark}
     return {listing.key for listing in listings if marks & {fold(mark or "") for mark in (listing.title, listing.url)}}
 

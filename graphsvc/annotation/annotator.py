@@ -31,7 +31,9 @@ def build_document(article: Article, sentences: list[Parsed], syntax: bool = Tru
     if syntax:
         speakers = Resolver(lexicon, referents, article.date).resolve(sentences, links)
         link_topics(sentences, links, referents)
-        clauses = [(index, *clause) for index, parsed in enumerate(sentences) for clause in _clauses(parsed, links[index])]
+        clauses = [
+            (index, *clause) for index, parsed in enumerate(sentences) for clause in _clauses(parsed, links[index])
+        ]
 
     mentions: dict[Referent, list[Mention]] = defaultdict(list)
     for index, (parsed, found) in enumerate(zip(sentences, links, strict=True)):

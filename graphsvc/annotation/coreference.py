@@ -55,7 +55,9 @@ class Resolver:
                     referent, kind = self._holder(token, named), "title"
                 if referent is None:
                     continue
-                link = named[token.i] = Link(token.doc[token.i : token.i + 1], referent, "pronoun" if kind == "pronoun" else "title")
+                link = named[token.i] = Link(
+                    token.doc[token.i : token.i + 1], referent, "pronoun" if kind == "pronoun" else "title"
+                )
                 links.append(link)
             if token.i == link.span.end - 1:
                 self.recent.append((index, link))
@@ -142,7 +144,10 @@ def _speakers(sentences: Sequence[Parsed], links: list[list[Link]], quotes: list
         sayers = sayers or [child for verb in verbs for child in verb.rights if child.i in named]
         if sayers or subjects:
             first = (sayers or subjects)[0]
-            last = next((named[t.i] for t in (first, *first.children) if t.i in named and (t == first or t.dep_ == "appos")), None)
+            last = next(
+                (named[t.i] for t in (first, *first.children) if t.i in named and (t == first or t.dep_ == "appos")),
+                None,
+            )
         speakers.append(last if quoted or sayers else None)
     for index in range(len(sentences) - 2, -1, -1):
         # A quotation that is attributed only at its end: '"He lied. He must go," Warren said.'

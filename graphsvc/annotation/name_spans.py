@@ -96,7 +96,9 @@ def _word(token: Token) -> str:
 
 
 def _is_name_word(token: Token) -> bool:
-    return token.text[0].isupper() and _word(token) not in NOT_NAMES and token.pos_ not in ("PRON", "DET", "ADP", "CCONJ")
+    return (
+        token.text[0].isupper() and _word(token) not in NOT_NAMES and token.pos_ not in ("PRON", "DET", "ADP", "CCONJ")
+    )
 
 
 def _name_end(sentence: Span, start: int) -> int:
@@ -107,8 +109,12 @@ def _name_end(sentence: Span, start: int) -> int:
         following = doc[end + 1] if end + 1 < sentence.end else None
         if _is_name_word(token) and not glued:
             end += 1
-        elif token.text == "-" and glued and following and not token.whitespace_ and (
-            following.is_title or following.lower_ in ("un", "in", "il", "wen")
+        elif (
+            token.text == "-"
+            and glued
+            and following
+            and not token.whitespace_
+            and (following.is_title or following.lower_ in ("un", "in", "il", "wen"))
         ):
             end += 2
         elif token.text in PARTICLES and following and (following.is_title or following.text == "-"):

@@ -17,10 +17,11 @@ CONGRESS = ("senator", "representative")
 LOCAL = frozenset({"mayor", "sheriff", "officer", "councilman", "councilwoman", "councilor", "councillor", "alderman"})
 # Alone, these surnames mean one person in political news. Others, such as Johnson, need a title or a first name.
 HOUSEHOLD = (
-    "Donald Trump|Joe Biden|Barack Obama|Kamala Harris|Mike Pence|JD Vance|Hillary Clinton|George W. Bush|Ronald Reagan|"
+    "Donald Trump|Joe Biden|Barack Obama|Kamala Harris|Mike Pence|JD Vance|Hillary Clinton|George W. Bush|"
+    "Ronald Reagan|Rudy Giuliani|Anthony Fauci|"
     "Richard Nixon|Nancy Pelosi|Mitch McConnell|Chuck Schumer|Bernie Sanders|Elizabeth Warren|Mitt Romney|John McCain|"
     "John Boehner|Ted Cruz|Marco Rubio|Alexandria Ocasio-Cortez|Ron DeSantis|Joe Manchin|Vladimir Putin|"
-    "Benjamin Netanyahu|Bashar al-Assad|Angela Merkel|Emmanuel Macron|Robert Mueller|James Comey|Rudy Giuliani|Anthony Fauci"
+    "Benjamin Netanyahu|Bashar al-Assad|Angela Merkel|Emmanuel Macron|Robert Mueller|James Comey"
 )
 _HOUSEHOLD = {PersonName.parse(name).surname: name for name in HOUSEHOLD.split("|")}
 
@@ -92,7 +93,11 @@ class Namer:
         official = self._official(surname, title)
         # "President Trump" is Donald Trump, even where only his daughter is named in full.
         if official and (not people or title in NATIONAL) and not any(title in person.titles for person in people):
-            named = [p for p in people if p.id in self.lexicon.entries and self.lexicon.entries[p.id].holds(title or "", None)]
+            named = [
+                p
+                for p in people
+                if p.id in self.lexicon.entries and self.lexicon.entries[p.id].holds(title or "", None)
+            ]
             return named[0] if named else self._introduce(official, surname, position)
         famous = self.lexicon.entries.get(_HOUSEHOLD.get(surname, ""))
         if famous and (title in LOCAL or GENDERED.get(title or "", famous.gender) != famous.gender):

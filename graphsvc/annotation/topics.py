@@ -40,7 +40,9 @@ def link_topics(sentences: Sequence[Parsed], links: list[list[Link]], referents:
         if len(phrase.span) > 1:
             fuller[phrase.span[-1].lower_][phrase.name] += 1
     usual = {head: names.most_common(1)[0][0] for head, names in fuller.items()}
-    proper = {r.name.split()[-1].lower(): r for r in reversed(referents.values()) if r.type in ("organization", "other")}
+    proper = {
+        r.name.split()[-1].lower(): r for r in reversed(referents.values()) if r.type in ("organization", "other")
+    }
     for phrase in phrases:
         name, head = phrase.name, phrase.span[-1].lower_
         anaphoric = len(phrase.span) == 1 and phrase.definite  # "the bill" is the article's "tax bill"
@@ -62,7 +64,9 @@ def _phrases(index: int, sentence: Span, links: list[Link]) -> Iterator[_Phrase]
         if head.lemma_.lower() in EMPTY or not head.text[0].isalpha():
             continue
         start = head.i
-        while start > max(sentence.start, head.left_edge.i, head.i - LONGEST_TOPIC + 1) and _modifies(head.doc[start - 1]):
+        while start > max(sentence.start, head.left_edge.i, head.i - LONGEST_TOPIC + 1) and _modifies(
+            head.doc[start - 1]
+        ):
             start -= 1
         while start < head.i and head.doc[start].is_punct:
             start += 1
@@ -76,4 +80,6 @@ def _modifies(token: Token) -> bool:
     if token.text == "-":
         return not token.whitespace_
     hyphenated = token.nbor().text == "-" and not token.whitespace_
-    return hyphenated or (token.dep_ in ("compound", "amod", "nmod") and token.lower_ not in INCIDENTAL and token.text[0].isalnum())
+    return hyphenated or (
+        token.dep_ in ("compound", "amod", "nmod") and token.lower_ not in INCIDENTAL and token.text[0].isalnum()
+    )

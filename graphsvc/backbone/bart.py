@@ -50,9 +50,10 @@ class Backbone:
         positions = encoder.embed_positions.weight[layout.positions + encoder.embed_positions.offset]
         return encoder.layernorm_embedding(words + positions + extra).to(matmul_dtype())
 
-    def article_layout(self, document: Document) -> Layout:
+    def article_layout(self, document: Document, windows: int | None = None) -> Layout:
+        """The whole article, or its first `windows`."""
         title, sentences = tokenise(self.tokenizer, document)
-        return lay_out(self.tokenizer, in_windows([title, *sentences]))
+        return lay_out(self.tokenizer, in_windows([title, *sentences])[:windows])
 
     @torch.no_grad()
     def encode(self, layout: Layout) -> Encoded:

@@ -89,5 +89,10 @@ def lay_out(tokenizer: Tokenizer, windows: Sequence[tuple[list[int], Sequence[Pi
         lengths.append(len(ids) - start)
     positions = torch.cat([torch.arange(length) for length in lengths])
     return Layout(
-        torch.tensor(ids), positions, lengths, torch.tensor(keep), torch.tensor(sentence), torch.tensor(ends).cummax(0)[0]
+        torch.tensor(ids),
+        positions,
+        lengths,
+        torch.tensor(keep),
+        torch.tensor(sentence),
+        torch.tensor(ends).cummax(0)[0],
     )

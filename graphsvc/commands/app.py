@@ -15,7 +15,13 @@ app.command()(predict.predict)
 app.command()(query.neighbours)
 app.command()(query.query)
 app.command()(embed.embed)
-for name, group in {"ingest": ingest.app, "train": train.app, "evaluate": evaluate.app, "export": embed.export, "db": db.app}.items():
+for name, group in {
+    "ingest": ingest.app,
+    "train": train.app,
+    "evaluate": evaluate.app,
+    "export": embed.export,
+    "db": db.app,
+}.items():
     app.add_typer(group, name=name)
 
 
@@ -33,9 +39,8 @@ def about(version: Annotated[bool, typer.Option("--version", callback=_version, 
 
 
 def main() -> None:
-    log.addHandler(logging.StreamHandler())
+    log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)
-    log.propagate = False
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it warns of each retry; what matters is raised
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:

@@ -23,7 +23,9 @@ def standard(context: typer.Context, form: FormatOption = Format.table) -> None:
 def graph(
     paths: Files,
     name: Annotated[str, typer.Option(help="yago, lib, con, or a name of your own.")],
-    terms: Annotated[bool, typer.Option("--terms", help="Its nodes are words, as lib's and con's, not entities.")] = False,
+    terms: Annotated[
+        bool, typer.Option("--terms", help="Its nodes are words, as lib's and con's, not entities.")
+    ] = False,
     relation: Annotated[list[str] | None, typer.Option(help="Keep only this relation. Repeatable.")] = None,
     around: Annotated[list[str] | None, typer.Option(help="Keep only this entity's neighbourhood. Repeatable.")] = None,
     hops: Annotated[int, typer.Option(min=1, max=10, help="How far --around reaches.")] = 1,
@@ -36,7 +38,9 @@ def graph(
 
 @app.command()
 def posts(
-    paths: Files, name: Annotated[str, typer.Option(help="The graph of words to add to.")], form: FormatOption = Format.table
+    paths: Files,
+    name: Annotated[str, typer.Option(help="The graph of words to add to.")],
+    form: FormatOption = Format.table,
 ) -> None:
     """Build a partisan graph from tables of raw posts."""
     print_reports([graphsvc.ingest_posts(paths, name)], form)
@@ -66,10 +70,18 @@ def articles(
 
 @app.command()
 def dataset(
-    name: Annotated[str, typer.Argument(help="seesaw, semeval, allsides, directed-sentiment, or a name for your own CSV.")],
-    path: Annotated[Path | None, typer.Argument(help="Your copy. By default it is looked for in GRAPHSVC_DATA.")] = None,
-    per_outlet: Annotated[int | None, typer.Option(min=1, help="Keep so many of each outlet, and all test articles.")] = None,
-    syntax: Annotated[bool | None, typer.Option(help="Parse the articles. By default only data with stances is.")] = None,
+    name: Annotated[
+        str, typer.Argument(help="seesaw, semeval, allsides, directed-sentiment, or a name for your own CSV.")
+    ],
+    path: Annotated[
+        Path | None, typer.Argument(help="Your copy. By default it is looked for in GRAPHSVC_DATA.")
+    ] = None,
+    per_outlet: Annotated[
+        int | None, typer.Option(min=1, help="Keep so many of each outlet, and all test articles.")
+    ] = None,
+    syntax: Annotated[
+        bool | None, typer.Option(help="Parse the articles. By default only data with stances is.")
+    ] = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Store labelled articles in a collection of that name."""

@@ -21,7 +21,8 @@ def predict(
     form: FormatOption = Format.table,
     save: Annotated[bool, typer.Option(help="Store the articles and the result in Neo4j.")] = True,
     min_confidence: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Keep stances from here up. By default, the model's own threshold.")
+        float | None,
+        typer.Option(min=0, max=1, help="Keep stances from here up. By default, the model's own threshold."),
     ] = None,
     model: Annotated[Path | None, typer.Option(help="A folder that `train` wrote.")] = None,
     collection: Annotated[str, typer.Option(help="The collection to store them in.")] = "default",

@@ -37,7 +37,9 @@ def neighbours(
     screen = console()
     for (name, relation, origin), group in groupby(rows, lambda row: (row["entity"], row["relation"], row["origin"])):
         verb = f"is {relation}" if relation.endswith(" by") else relation
-        screen.print(Text.assemble((shown(f"{name} {verb}"), "bold"), " (predicted)" if origin == "model" else " (labelled)"))
+        screen.print(
+            Text.assemble((shown(f"{name} {verb}"), "bold"), " (predicted)" if origin == "model" else " (labelled)")
+        )
         for row in group:
             screen.print(shown(f"{row['count']:>5}  {row['neighbour']}"))
             screen.print(Padding(Text(shown(row["evidence"]), "dim"), (0, 0, 0, 9), expand=False))

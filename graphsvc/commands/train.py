@@ -8,6 +8,8 @@ import typer
 
 import graphsvc
 from graphsvc.commands.output import Format, FormatOption, print_reports
+from graphsvc.e2e import config as e2e_config
+from graphsvc.khan import config as khan_config
 
 app = typer.Typer(help="Train a model on a labelled collection.", no_args_is_help=True)
 T = TypeVar("T", bound=Any)
@@ -30,13 +32,18 @@ def _with(base: T, **options: Any) -> T:
 def khan(
     output: Output = None,
     collection: Collection = "allsides",
-    config: Annotated[Literal["default", "paper"], typer.Option(help="`paper` learns its own word vectors.")] = "default",
+    config: Annotated[
+        Literal["default", "paper"], typer.Option(help="`paper` learns its own word vectors.")
+    ] = "default",
     layers: Annotated[Literal["W", "WS", "WST", "All"] | None, typer.Option(help="The paper's ablations.")] = None,
     dim: Annotated[int | None, typer.Option(min=4, max=4096)] = None,
     alpha: Annotated[float | None, typer.Option(min=0, max=1, help="The weight of common knowledge.")] = None,
     beta: Annotated[float | None, typer.Option(min=0, max=1, help="The weight of political knowledge.")] = None,
     method: Method = None,
     test_split: Annotated[str | None, typer.Option(help="Left out of training. By default media/test or test.")] = None,
+    per_outlet: Annotated[
+        int, typer.Option(min=1, help="At most so many articles of one outlet.")
+    ] = khan_config.PER_OUTLET,
     backbone: Backbone = None,
     epochs: Epochs = None,
     learning_rate: Rate = None,
@@ -45,15 +52,14 @@ def khan(
     form: FormatOption = Format.table,
 ) -> None:
     """The model that says which way an article leans."""
-    from graphsvc.khan.config import DEFAULT, PAPER, Schedule
-
-    base = PAPER if config == "paper" else DEFAULT
+    base = khan_config.PAPER if config == "paper" else khan_config.DEFAULT
     report = graphsvc.train_khan(
         output,
         _with(base, layers=layers, dim=dim, alpha=alpha, beta=beta, backbone=backbone),
-        _with(Schedule(), epochs=epochs, learning_rate=learning_rate, seed=seed),
+        _with(khan_config.Schedule(), epochs=epochs, learning_rate=learning_rate, seed=seed),
         collection=collection,
         test_split=test_split,
+        per_outlet=per_outlet,
         method=method,
         overwrite=overwrite,
     )
@@ -84,14 +90,13 @@ def e2e(
     form: FormatOption = Format.table,
 ) -> None:
     """The model that says who supports or opposes whom."""
-    from graphsvc.e2e.config import FAST, PAPER, Schedule
-
-    chosen = _with(PAPER if config == "paper" else FAST, context=context, entity_list=entity_list, backbone=backbone)
+    base = e2e_config.PAPER if config == "paper" else e2e_config.FAST
+    chosen = _with(base, context=context, entity_list=entity_list, backbone=backbone)
     chosen = _with(chosen, graph=graph, wiki=wiki, attention=attention, fusion=fusion)
     report = graphsvc.train_e2e(
         output,
         _with(chosen, salience=salience, pipeline=pipeline, oracle=oracle),
-        _with(Schedule(), epochs=epochs, learning_rate=learning_rate, seed=seed),
+        _with(e2e_config.Schedule(), epochs=epochs, learning_rate=learning_rate, seed=seed),
         collection=collection,
         extra=extra,
         method=method,

@@ -8,7 +8,27 @@ from graphsvc.article import Stance
 from graphsvc.document import Document
 from graphsvc.names import AUTHOR, SOMEONE, fold
 
-FUNCTION_WORDS = frozenset("a an the of to on in for and with by from that s united states president".split())
+FUNCTION_WORDS = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "of",
+        "to",
+        "on",
+        "in",
+        "for",
+        "and",
+        "with",
+        "by",
+        "from",
+        "that",
+        "s",
+        "united",
+        "states",
+        "president",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -21,7 +41,9 @@ class Aligned:
 
 
 def _words(name: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in fold(name.replace("'s", "")).split() if word not in FUNCTION_WORDS)
+    return frozenset(
+        word.removesuffix("s") for word in fold(name.replace("'s", "")).split() if word not in FUNCTION_WORDS
+    )
 
 
 def align(document: Document, stances: Sequence[Stance]) -> dict[int, list[Aligned]]:
@@ -38,7 +60,9 @@ def align(document: Document, stances: Sequence[Stance]) -> dict[int, list[Align
         for node, found in words.items():
             if shared := len(wanted & found):
                 entity = entities[node]
-                if entity.type == "person" and fold(entity.name).split()[-1].removesuffix("s") not in _words(name.split()[-1]):
+                if entity.type == "person" and fold(entity.name).split()[-1].removesuffix("s") not in _words(
+                    name.split()[-1]
+                ):
                     continue  # "Trump's wall" is not Trump
                 near = min(abs(mention.sentence - sentence) for mention in entity.mentions)
                 score = 2 * shared / (len(wanted) + len(found)) + 0.25 / (1 + near) - 0.05

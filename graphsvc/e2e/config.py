@@ -33,7 +33,7 @@ PAPER = replace(FAST, style="paper", entity_list=True)
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: int = 8
+    epochs: int = 5
     learning_rate: float = 6e-4
     swap_share: float = 0.35  # of articles whose names are swapped in an epoch
     seed: int = 0

@@ -116,7 +116,9 @@ class Decoder(nn.Module):
         visible = (rows[:, None] == state.rows) & (positions[:, None] >= state.positions)
         mask = torch.where(visible, 0.0, -torch.inf)[None]
         frozen = self.backbone.bart.decoder
-        z = frozen.layernorm_embedding(inputs + frozen.embed_positions.weight[positions + frozen.embed_positions.offset])
+        z = frozen.layernorm_embedding(
+            inputs + frozen.embed_positions.weight[positions + frozen.embed_positions.offset]
+        )
         for layer, layer_state in zip(self.layers, state.layers, strict=True):
             z = layer(z, rows, mask, layer_state)
         return z

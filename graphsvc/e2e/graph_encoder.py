@@ -43,7 +43,7 @@ class GraphLayer(nn.Module):
 
 
 class GraphEncoder(nn.Module):
-    """Nodes start as the mean of their mentions. The GAT is narrower than BART, and its output is added to that mean."""
+    """Nodes start as the mean of their mentions. The GAT is narrower than BART, and adds its output to that mean."""
 
     def __init__(self, config: E2EConfig, width: int, knowledge_width: int) -> None:
         super().__init__()

@@ -87,7 +87,9 @@ class Pointer(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Log probabilities of the mentions [steps, mentions] and of the choices [steps, choices]."""
         wants_target = (kinds == SOURCE)[:, None]
-        seen = torch.cat((F.layer_norm(z.float(), z.shape[1:]), self.norm(inputs), self.norm(choices.sentences[rows])), 1)
+        seen = torch.cat(
+            (F.layer_norm(z.float(), z.shape[1:]), self.norm(inputs), self.norm(choices.sentences[rows])), 1
+        )
         for_source, for_target = self.query(seen).float().chunk(2, 1)
         query = torch.where(wants_target, for_target, for_source)
         with torch.autocast(z.device.type, enabled=False):
@@ -110,7 +112,9 @@ class Pointer(nn.Module):
         number = {entity: index + len(SPECIAL) for index, entity in enumerate(passage.entities)}
 
         def choice(name: str, entity: int | None) -> int:
-            return {AUTHOR: BY_AUTHOR, SOMEONE: BY_SOMEONE}.get(name) or number.get(-1 if entity is None else entity, UNNAMED)
+            return {AUTHOR: BY_AUTHOR, SOMEONE: BY_SOMEONE}.get(name) or number.get(
+                -1 if entity is None else entity, UNNAMED
+            )
 
         sequences = []  # of steps: (kind of input, input, answer, polarity of the answer)
         for sentence in passage.sentences:
@@ -118,11 +122,16 @@ class Pointer(nn.Module):
             for item in gold.get(sentence, ()):
                 source, target = choice(item.stance.source, item.source), choice(item.stance.target, item.target)
                 polarity = POLARITIES.index(item.stance.polarity)
-                steps += [(kind, last, source, 0), (SOURCE, source, UNNAMED if target == BY_AUTHOR else target, polarity)]
+                steps += [
+                    (kind, last, source, 0),
+                    (SOURCE, source, UNNAMED if target == BY_AUTHOR else target, polarity),
+                ]
                 kind, last = TARGET + polarity, target
             sequences.append([*steps, (kind, last, END, 0)] if closed or not steps else steps)
         rows, positions = packed([len(steps) for steps in sequences])
-        kinds, chosen, answers, polarities = torch.tensor([s for steps in sequences for s in steps], device=rows.device).T
+        kinds, chosen, answers, polarities = torch.tensor(
+            [s for steps in sequences for s in steps], device=rows.device
+        ).T
         choices = self._choices(reading, passage)
         inputs = self._inputs(choices, rows, kinds, chosen)
         z = decoder(inputs, rows, positions, decoder.begin(reading, passage))
@@ -169,7 +178,14 @@ class Pointer(nn.Module):
         return found
 
     def _step(
-        self, decoder: Decoder, state: DecoderState, choices: Choices, rows: Tensor, at: int, kinds: Tensor, last: Tensor
+        self,
+        decoder: Decoder,
+        state: DecoderState,
+        choices: Choices,
+        rows: Tensor,
+        at: int,
+        kinds: Tensor,
+        last: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         inputs = self._inputs(choices, rows, kinds, last)
         z = decoder(inputs, rows, torch.full_like(rows, at), state)

@@ -30,7 +30,9 @@ def outcomes(model: E2EModel, examples: Iterable[Example]) -> list[Outcome]:
         generated = sorted(model.generate(example, at_least_one=True), key=lambda g: -g.probability)
         for number in range(len(example.document.sentences)):
             gold = {triplet(*item.stance.triplet) for item in example.gold.get(number, ())}
-            results.append(Outcome(example.document.article.id, number, [g for g in generated if g.sentence == number], gold))
+            results.append(
+                Outcome(example.document.article.id, number, [g for g in generated if g.sentence == number], gold)
+            )
     return results
 
 

@@ -34,9 +34,17 @@ Extra = Sequence[tuple[Document, Sequence[Stance]]]
 
 def fit(model: E2EModel, train: Sequence[Example], valid: Sequence[Example], extra: Extra, schedule: Schedule) -> float:
     """Train `model` in place and return its validation F1. `extra` holds single, partly labelled sentences."""
-    identity = [model.config, schedule, model.knowledge.fingerprint, len(extra), [e.document.article.digest for e in train]]
+    identity = [
+        model.config,
+        schedule,
+        model.knowledge.fingerprint,
+        len(extra),
+        [e.document.article.digest for e in train],
+    ]
     checkpoint = Checkpoint("e2e", repr(identity))
-    optimiser = torch.optim.AdamW(model.parameters(), schedule.learning_rate, (0.9, 0.98), weight_decay=0.05, fused=True)
+    optimiser = torch.optim.AdamW(
+        model.parameters(), schedule.learning_rate, (0.9, 0.98), weight_decay=0.05, fused=True
+    )
     weights = model.state_dict()
     average = {name: value.clone() for name, value in weights.items()}
     state = checkpoint.load() or {"epoch": 0, "steps": 0, "best_f1": -1.0}
@@ -106,6 +114,8 @@ def _learn(model: E2EModel, example: Example) -> float:
     """Add the gradient of L_stance + L_node."""
     sentences = TYPICAL_SENTENCES if model.config.style == "fast" else PAPER_BATCH
     with mixed_precision():
-        loss = torch.stack([nodes - stances.sum() / sentences for stances, nodes in model.log_likelihoods(example)]).sum()
+        loss = torch.stack(
+            [nodes - stances.sum() / sentences for stances, nodes in model.log_likelihoods(example)]
+        ).sum()
     loss.backward()
     return loss.item()

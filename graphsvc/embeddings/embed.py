@@ -59,7 +59,9 @@ def embed(
     if test and len(graphs) != 1:
         raise InputError("--test needs exactly one --graph.")
     with connect() as database:
-        chosen = [find_graph(database, name) for name in graphs] or [g for g in stored_graphs(database).values() if g.facts]
+        chosen = [find_graph(database, name) for name in graphs] or [
+            g for g in stored_graphs(database).values() if g.facts
+        ]
         if not chosen:
             raise InputError("The database holds no graph. Run `graphsvc ingest` first.")
         reports = [_embed(database, graph, Recipe(method, dim, epochs, seed), test) for graph in chosen]
@@ -77,7 +79,9 @@ def _embed(database: Database, graph: Graph, recipe: Recipe, test_file: str | Pa
         if not len(test):
             raise InputError(f"{test_file}: none of its facts is made of {graph.name}'s names.")
         if len(test) < len(held):
-            log.warning("%d test facts have names that %s lacks, and are not scored.", len(held) - len(test), graph.name)
+            log.warning(
+                "%d test facts have names that %s lacks, and are not scored.", len(held) - len(test), graph.name
+            )
     if not len(train):
         raise InputError(f"{graph.name} has no facts left to train on.")
     log.info("Embedding %s: %s facts on %s nodes.", graph.name, f"{len(train):,}", f"{len(facts.nodes):,}")

@@ -24,7 +24,7 @@ class Entities(Representation):
 
 
 class Relations(Representation):
-    """A relation is the typical one of its direction plus an offset, so a rare relation has something to fall back on."""
+    """A relation is the typical one of its direction plus an offset, so a rare one has something to fall back on."""
 
     def __init__(self, count: int, typical: Tensor) -> None:
         super().__init__(max_id=count, shape=tuple(typical.shape), unique=False)
@@ -44,7 +44,9 @@ class DistanceModel(ERModel[Tensor, Tensor, Tensor]):
 
     interaction: Distance
 
-    def __init__(self, entities: int, relations: int, method: str, dim: int, sparse: bool = False, seed: int = 0) -> None:
+    def __init__(
+        self, entities: int, relations: int, method: str, dim: int, sparse: bool = False, seed: int = 0
+    ) -> None:
         torch.manual_seed(seed)
         interaction = INTERACTIONS[method]()
         super().__init__(

@@ -102,7 +102,7 @@ def _epoch(model: DistanceModel, optimiser: torch.optim.Optimizer, questions: Te
     expected = torch.bincount(questions[:, 2], minlength=count) * BATCH / len(questions) + SAMPLED_TAILS / count
     log_chance = (-torch.expm1(-expected)).log()
     for batch in questions[torch.randperm(len(questions))].split(BATCH):
-        h, r, t = batch.T
+        _, r, t = batch.T
         tails, answers = None, t
         if model.entities.sparse:
             drawn = torch.randint(count, (SAMPLED_TAILS,), device=t.device)

@@ -51,7 +51,9 @@ def ingest_dataset(
         if place is None:
             raise InputError(f"No data set is named {name!r}. Choose from {', '.join(DATASETS)}, or give a CSV file.")
         if (data := settings.data()) is None:
-            raise InputError(f"Give the path of your copy of {name}, or set GRAPHSVC_DATA. docs/data.md says where it is.")
+            raise InputError(
+                f"Give the path of your copy of {name}, or set GRAPHSVC_DATA. docs/data.md says where it is."
+            )
         path = data / place
     if not Path(path).exists():
         raise InputError(f"{path}: no such file or folder.")
@@ -93,7 +95,9 @@ def _ingest(
             wanted = [item for item, is_stored in zip(good, stored, strict=True) if not is_stored]
             for (article, labels), sentences in zip(wanted, parse([a for a, _ in wanted], syntax), strict=True):
                 try:
-                    outcomes[save_document(database, collection, build_document(article, sentences, syntax), labels)] += 1
+                    outcomes[
+                        save_document(database, collection, build_document(article, sentences, syntax), labels)
+                    ] += 1
                 except InputError as error:
                     skip(str(error))
         connect_newcomers(database)

@@ -18,7 +18,6 @@ from graphsvc.store.database import Database, connect
 from graphsvc.store.graphs import Graph
 
 
-
 @dataclass(frozen=True)
 class GraphReport:
     graph: str

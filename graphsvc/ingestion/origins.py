@@ -62,7 +62,9 @@ def _unreachable(url: str) -> DownloadError:
 
 def _wikidata() -> Path:
     """Upstream numbers its entities and relations, and escapes names as in a URL."""
-    entity_file, relation_file, fact_file = (_fetch("wikidata", f"{WIKIDATA}/{name}_2", None) for name in ("ent_ids", "rel_ids", "triples"))
+    entity_file, relation_file, fact_file = (
+        _fetch("wikidata", f"{WIKIDATA}/{name}_2", None) for name in ("ent_ids", "rel_ids", "triples")
+    )
 
     def rows(path: Path) -> list[list[str]]:
         return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines() if line]

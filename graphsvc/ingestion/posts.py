@@ -29,7 +29,9 @@ def ingest_posts(paths: Sequence[str | Path], name: str) -> GraphReport:
         graph = open_graph(database, name, terms=True)
         facts = Facts.collect(triples(), graph.node_id)
         if not len(facts):
-            raise InputError(f"{', '.join(map(str, paths))}: no post states anything about a name, so nothing was added.")
+            raise InputError(
+                f"{', '.join(map(str, paths))}: no post states anything about a name, so nothing was added."
+            )
         report = store_facts(database, graph, facts)
         connect_newcomers(database)
     return report

@@ -57,7 +57,9 @@ def _wikipedia2vec(path: Path) -> VectorReport:
             log.warning("Neo4j indexes up to %d dimensions, so `nearest` cannot be used.", vectors.LARGEST_INDEXED)
         for fingerprint in before - {reserve.fingerprint}:
             Reserve(fingerprint or "").remove()
-        return VectorReport(target.property, dim, count, len(vectors.holders(database, target.property)), reserve.fingerprint)
+        return VectorReport(
+            target.property, dim, count, len(vectors.holders(database, target.property)), reserve.fingerprint
+        )
 
 
 def _matrix(path: Path, graph_name: str, names_path: Path, method: str) -> VectorReport:
@@ -79,7 +81,9 @@ def _matrix(path: Path, graph_name: str, names_path: Path, method: str) -> Vecto
                 raise InputError(f"{names_path}, line {number}: expected a row number, a tab and a name.")
             rows |= {int(row): name} if row else {}
     if sorted(rows) != list(range(len(matrix))):
-        raise InputError(f"{names_path} names {len(rows):,} rows and {path} has {len(matrix):,}. Do they belong together?")
+        raise InputError(
+            f"{names_path} names {len(rows):,} rows and {path} has {len(matrix):,}. Do they belong together?"
+        )
     with connect() as database:
         graph = graphs.find_graph(database, graph_name)
         nodes = set(graphs.read_facts(database, graph.name).nodes)
@@ -88,7 +92,9 @@ def _matrix(path: Path, graph_name: str, names_path: Path, method: str) -> Vecto
             raise InputError(f"{names_path}: none of its names is in the graph {graph.name}.")
         target = VectorSet(graph.name, method, matrix.shape[1])
         found = ((node, matrix[row].astype(np.float32)) for node, row in wanted.items())
-        return VectorReport(target.property, target.dim, len(rows), len(wanted), vectors.replace_vectors(database, target, found))
+        return VectorReport(
+            target.property, target.dim, len(rows), len(wanted), vectors.replace_vectors(database, target, found)
+        )
 
 
 def export_vectors(path: str | Path, graph: str, method: str | None = None) -> VectorReport:
@@ -99,16 +105,22 @@ def export_vectors(path: str | Path, graph: str, method: str | None = None) -> V
     if taken := [str(file) for file in (path, path.with_suffix(".dict")) if file.exists()]:
         raise InputError(f"{taken[0]} exists and was kept. Choose another name.")
     with connect() as database:
-        sets = [found for found in vectors.vector_sets(database) if found.graph == graph and method in (None, found.method)]
+        sets = [
+            found for found in vectors.vector_sets(database) if found.graph == graph and method in (None, found.method)
+        ]
         if not sets:
-            raise InputError(f"{graph!r} has no {method or 'stored'} vectors. Run `graphsvc embed --graph {graph}` first.")
+            raise InputError(
+                f"{graph!r} has no {method or 'stored'} vectors. Run `graphsvc embed --graph {graph}` first."
+            )
         source = sets[-1]
         stored = vectors.read_vectors(database, source.property, vectors.holders(database, source.property))
         terms = graph != WIKIPEDIA2VEC and (found := graphs.find_graph(database, graph)).terms
     names = [found.node_name(node) if terms else node for node in stored]
     try:
         np.save(path, np.array(list(stored.values()), np.float32).reshape(-1, source.dim))
-        path.with_suffix(".dict").write_text("".join(f"{n}\t{name}\n" for n, name in enumerate(names)), encoding="utf-8")
+        path.with_suffix(".dict").write_text(
+            "".join(f"{n}\t{name}\n" for n, name in enumerate(names)), encoding="utf-8"
+        )
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}).") from error
     return VectorReport(source.property, source.dim, len(names), len(names), source.fingerprint)

@@ -16,7 +16,9 @@ class GroupAttention(nn.Module):
         self.heads, self.longest = heads, longest
         self.attention_norm = nn.LayerNorm(dim)
         self.qkv, self.out = nn.Linear(dim, 3 * dim), nn.Linear(dim, dim)
-        self.feed_forward = nn.Sequential(nn.LayerNorm(dim), nn.Linear(dim, 2 * dim), nn.GELU(), nn.Linear(2 * dim, dim))
+        self.feed_forward = nn.Sequential(
+            nn.LayerNorm(dim), nn.Linear(dim, 2 * dim), nn.GELU(), nn.Linear(2 * dim, dim)
+        )
 
     def forward(self, x: Tensor, group: Tensor) -> Tensor:
         """`x` is [items, dim]; `group` is [items] and never decreases."""

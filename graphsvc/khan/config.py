@@ -6,6 +6,7 @@ from typing import Literal
 from graphsvc.errors import InputError
 
 Layers = Literal["W", "WS", "WST", "All"]
+PER_OUTLET = 100  # training articles; more of one outlet teach its style and little else
 
 
 @dataclass(frozen=True)

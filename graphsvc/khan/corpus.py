@@ -22,6 +22,7 @@ from graphsvc.store.database import Database
 
 REPEATS = 4  # a sentence that one outlet prints in this many articles is its boilerplate
 SLOTS = 1 << 26
+TRAINING_WINDOWS = 2  # some 700 words; the time is better spent on more articles
 
 
 class Corpus(Sequence[Words]):
@@ -42,11 +43,11 @@ class Corpus(Sequence[Words]):
     def subset(self, indexes: Sequence[int]) -> "Corpus":
         return Corpus(self.folder, [self.listings[index] for index in indexes])
 
-    def encode(self, database: Database, config: KhanConfig, knowledge: Knowledge, learn_boilerplate: bool) -> None:
-        """To `learn_boilerplate` is for training only: `predict` sees one article, and so should a test."""
+    def encode(self, database: Database, config: KhanConfig, knowledge: Knowledge, training: bool) -> None:
+        """For `training`, long articles are cut and outlets' repeated lines dropped. A test reads as `predict` does."""
         missing = [listing for listing in self.listings if not self._path(listing).exists()]
         repeats = np.zeros(SLOTS, np.uint8)
-        if missing and learn_boilerplate:
+        if missing and training:
             for slots in self._slots(database):
                 repeats[slots] = np.minimum(repeats[slots], REPEATS) + 1
         backbone = load_backbone(config.backbone)
@@ -56,7 +57,7 @@ class Corpus(Sequence[Words]):
             def is_boilerplate(sentence: str, outlet: str | None = listing.outlet) -> bool:
                 return repeats[_slot(outlet, sentence)] >= REPEATS or is_furniture(sentence)
 
-            layout = backbone.article_layout(document)
+            layout = backbone.article_layout(document, TRAINING_WINDOWS if training else None)
             hidden = backbone.encode(layout).hidden if config.words == "backbone" else None
             path = self._path(listing)
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -70,12 +71,12 @@ class Corpus(Sequence[Words]):
 
 @contextmanager
 def encoded_corpus(
-    database: Database, listings: Sequence[Listing], config: KhanConfig, knowledge: Knowledge, learn_boilerplate: bool
+    database: Database, listings: Sequence[Listing], config: KhanConfig, knowledge: Knowledge, training: bool
 ) -> Iterator[Corpus]:
     """The files are deleted after use, and kept after an interruption for the next run to go on with."""
-    identity = [config.backbone, config.words, knowledge.fingerprint, learn_boilerplate, [x.digest for x in listings]]
+    identity = [config.backbone, config.words, knowledge.fingerprint, training, [x.digest for x in listings]]
     corpus = Corpus(Checkpoint("words", repr(identity)).path.with_suffix(""), listings)
-    corpus.encode(database, config, knowledge, learn_boilerplate)
+    corpus.encode(database, config, knowledge, training)
     yield corpus
     shutil.rmtree(corpus.folder)
 

@@ -72,7 +72,8 @@ def words_of(
 
 def _painted(layout: Layout, spans: Tensor, values: Tensor) -> Tensor:
     """For each token, the value of the last character span that covers it, or -1."""
-    first, end = layout.token_spans(spans).T
+    inside = spans[:, 0] < layout.ends[-1]  # the layout may stop short of the article's end
+    values, (first, end) = values[inside], layout.token_spans(spans[inside]).T
     owner = torch.repeat_interleave(end - first)
     tokens = torch.arange(len(owner)) + (end - (end - first).cumsum(0))[owner]
     last = torch.full((len(layout.keep),), -1).scatter_reduce(0, tokens, owner, "amax")
@@ -93,7 +94,9 @@ def collate(articles: Sequence[Words], device: torch.device) -> Batch:
     sentences = entities = terms = 0
     for words in articles:
         present, sentence = words.sentence.unique_consecutive(return_inverse=True)
-        entity, term = (torch.where(x < 0, x, x + shift) for x, shift in ((words.entity, entities), (words.term, terms)))
+        entity, term = (
+            torch.where(x < 0, x, x + shift) for x, shift in ((words.entity, entities), (words.term, terms))
+        )
         parts.append(words._replace(sentence=sentence + sentences, entity=entity, term=term))
         numbers.append(present)
         sentences, entities, terms = sentences + len(present), entities + len(words.common), terms + len(words.lib)

@@ -41,5 +41,16 @@ def folds(listings: Sequence[Listing], count: int, seed: int, by_outlet: bool = 
     return [sorted(fold) for fold in result]
 
 
+def capped(listings: Sequence[Listing], limit: int) -> list[Listing]:
+    """A fair sample of at most `limit` articles of each outlet. Those with no outlet are all kept."""
+    seen: Counter[str | None] = Counter()
+    kept = []
+    for listing in sorted(listings, key=lambda listing: listing.digest):
+        seen[listing.outlet] += 1
+        if not listing.outlet or seen[listing.outlet] <= limit:
+            kept.append(listing)
+    return kept
+
+
 def without(total: int, fold: Sequence[int]) -> list[int]:
     return sorted(set(range(total)) - set(fold))

@@ -44,13 +44,17 @@ def train(
     held_out = splits.folds(corpus.listings, VALIDATION_FOLDS, schedule.seed)[0]
     torch.manual_seed(schedule.seed)
     model = Khan(config, knowledge)
-    return model, _fit(model, corpus.subset(splits.without(len(corpus), held_out)), corpus.subset(held_out), schedule, watch)
+    return model, _fit(
+        model, corpus.subset(splits.without(len(corpus), held_out)), corpus.subset(held_out), schedule, watch
+    )
 
 
 def _fit(model: Khan, train: Corpus, valid: Corpus, schedule: Schedule, watch: Watcher | None) -> Scores:
     listed = [(listing.digest, listing.leaning) for listing in train.listings]
     checkpoint = Checkpoint("khan", repr([model.config, schedule, model.knowledge.fingerprint, listed]))
-    optimiser = torch.optim.AdamW(model.parameters(), schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True)
+    optimiser = torch.optim.AdamW(
+        model.parameters(), schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True
+    )
     state = checkpoint.load() or {"epoch": 0, "best_loss": float("inf")}
     if state["epoch"]:
         log.info("Resuming after epoch %d.", state["epoch"])
@@ -76,7 +80,9 @@ def _fit(model: Khan, train: Corpus, valid: Corpus, schedule: Schedule, watch: W
             state |= {"best_loss": loss, "best": {name: value.clone() for name, value in model.state_dict().items()}}
         if watch:
             watch(model)
-        checkpoint.save(**state | {"epoch": epoch + 1, "weights": model.state_dict(), "optimiser": optimiser.state_dict()})
+        checkpoint.save(
+            **state | {"epoch": epoch + 1, "weights": model.state_dict(), "optimiser": optimiser.state_dict()}
+        )
     model.load_state_dict(state["best"])
     model.config, _, scores = _calibrate(model, valid)
     checkpoint.remove()

@@ -24,7 +24,7 @@ def choose_collections(database: Database, named: Sequence[str]) -> list[str]:
 
 
 def find_entity(database: Database, name: str, collections: Sequence[str] = ()) -> str:
-    """The entity with this name, alias or surname. Of several, the one with most stances; the others are logged."""
+    """The entity with this name, alias or surname. Of several, the one with most stances; the rest are logged."""
     typed, key = entity_id(name), fold(name)
     if not key:
         raise InputError("Give the name of an entity, such as 'Joe Biden'.")
@@ -37,7 +37,7 @@ def find_entity(database: Database, name: str, collections: Sequence[str] = ()) 
     if not ids:
         known = database.read("names/prominent")[0]["ids"]
         # Cypher cannot ignore accents and punctuation.
-        ids = [other for other in known if key in _keys(other, "person", ()) and not other.isascii() or fold(other) == key]
+        ids = [other for other in known if key in _keys(other, None if other.isascii() else "person", ())]
         if not ids:
             raise InputError(f"No entity is named {name!r}. {_suggestions(name, known)}")
     if ids[0] != typed:
@@ -61,4 +61,8 @@ def _suggestions(name: str, known: list[str]) -> str:
     # A misspelt surname is compared with surnames. Ties keep the order of `known`, which is that of prominence.
     endings = [fold(" ".join(display_name(other).split()[-words:])) for other in known]
     near = process.extract(fold(name), endings, scorer=fuzz.ratio, limit=SUGGESTIONS, score_cutoff=LEAST_LIKENESS)
-    return f"Did you mean {', '.join(known[at] for *_, at in near)}?" if near else f"Known ones include {', '.join(known[:3])}."
+    return (
+        f"Did you mean {', '.join(known[at] for *_, at in near)}?"
+        if near
+        else f"Known ones include {', '.join(known[:3])}."
+    )

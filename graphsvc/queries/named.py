@@ -39,7 +39,11 @@ class NamedQuery:
         typed = [name for name in self.parameters if name != "collections"]
         if wrong := sorted(set(values) ^ set(typed)):
             how = "needs" if wrong[0] in typed else "does not take"
-            hint = "Use --collection." if wrong[0].startswith("collection") else f"Its parameters: {', '.join(typed) or 'none'}."
+            hint = (
+                "Use --collection."
+                if wrong[0].startswith("collection")
+                else f"Its parameters: {', '.join(typed) or 'none'}."
+            )
             raise InputError(f"The query {self.name} {how} --param {wrong[0]}=... {hint}")
         for key, value in values.items():
             if isinstance(self.defaults.get(key), int):

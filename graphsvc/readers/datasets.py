@@ -125,7 +125,10 @@ def read_semeval(path: Path) -> Iterator[Labelled | Skipped]:
             yield item
         else:
             article, labels = item
-            yield replace(article, given_id=f"{number:07}"), Labels(leaning=names.get(labels.leaning or "", labels.leaning))
+            yield (
+                replace(article, given_id=f"{number:07}"),
+                Labels(leaning=names.get(labels.leaning or "", labels.leaning)),
+            )
 
 
 def read_directed_sentiment(path: Path) -> Iterator[Labelled | Skipped]:

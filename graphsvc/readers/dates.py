@@ -13,7 +13,9 @@ def parse_date(value: str) -> datetime.date:
     # Reading it under opposite assumptions shows whether the text alone settles the date.
     assumptions = [(False, datetime.datetime(2000, 1, 1)), (not year_first, datetime.datetime(2004, 3, 3))]
     try:
-        one, other = (parser.parse(value, dayfirst=day, default=rest, ignoretz=True).date() for day, rest in assumptions)
+        one, other = (
+            parser.parse(value, dayfirst=day, default=rest, ignoretz=True).date() for day, rest in assumptions
+        )
     except (ValueError, OverflowError) as error:
         raise InputError(f"{value[:40]!r} is not a date. Write it as YYYY-MM-DD.") from error
     if one != other:

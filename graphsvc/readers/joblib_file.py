@@ -47,11 +47,12 @@ def outline(stream: BinaryIO) -> Any:
             start = len(stack) - len(inputs)
         parts, stack[start:] = [item for item in stack[start:] if item is not _MARK], []
         if name == "STOP":
-            return parts[0]
+            break
         if name.endswith("GET"):
             stack.append(memo[argument])  # type: ignore[index]
         elif opcode.stack_after:
             stack.append(_value(name, argument, parts, stream))
+    return parts[0]
 
 
 def _value(name: str, argument: Any, parts: list[Any], stream: BinaryIO) -> Any:
@@ -61,7 +62,9 @@ def _value(name: str, argument: Any, parts: list[Any], stream: BinaryIO) -> Any:
         case "EMPTY_DICT":
             return {}
         case "SETITEM" | "SETITEMS" if isinstance(parts[0], dict):
-            parts[0].update((key, value) for key, value in zip(parts[1::2], parts[2::2], strict=True) if isinstance(key, str))
+            parts[0].update(
+                (key, value) for key, value in zip(parts[1::2], parts[2::2], strict=True) if isinstance(key, str)
+            )
             return parts[0]
         case "TUPLE" | "TUPLE1" | "TUPLE2" | "TUPLE3":
             return tuple(parts)

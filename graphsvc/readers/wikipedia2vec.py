@@ -22,7 +22,9 @@ def read_wikipedia2vec(path: Path) -> Vectors:
     dim = 0
     for place, title, vector in _binary(path) if is_pickle else _text(path):
         if not len(vector) or len(vector) != (dim := dim or len(vector)) or not np.isfinite(vector).all():
-            raise InputError(f"{path}, {place}: expected {dim or 'some'} finite numbers after the name. Is it cut short?")
+            raise InputError(
+                f"{path}, {place}: expected {dim or 'some'} finite numbers after the name. Is it cut short?"
+            )
         yield entity_id(title), vector
     if not dim:
         raise InputError(f"{path}: holds no entity. Wikipedia2Vec's lines for entities start with {PREFIX}.")
@@ -41,7 +43,9 @@ def _text(path: Path) -> Iterator[tuple[str, str, np.ndarray]]:
             elif number == 1 and (header := re.fullmatch(r"(\d+) \d+\s*", line)):
                 promised = int(header[1])
     if promised is not None and number - 1 < promised:
-        raise InputError(f"{path}: its first line promises {promised:,} vectors and it has {number - 1:,}. Is it cut short?")
+        raise InputError(
+            f"{path}: its first line promises {promised:,} vectors and it has {number - 1:,}. Is it cut short?"
+        )
 
 
 def _binary(path: Path) -> Iterator[tuple[str, str, np.ndarray]]:

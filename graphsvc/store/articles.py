@@ -46,7 +46,9 @@ def save_document(database: Database, collection: str, document: Document, label
     findings = None
     if labels:
         marks = {"labelled": True, "splits": list(labels.splits), "story": labels.story}
-        findings = _Findings("label", None, marks, {"label": labels.leaning} if labels.leaning else None, labels.stances)
+        findings = _Findings(
+            "label", None, marks, {"label": labels.leaning} if labels.leaning else None, labels.stances
+        )
     return database.transact(lambda transaction: _save(transaction, collection, document, findings))
 
 
@@ -73,7 +75,9 @@ def _save(transaction: Transaction, collection: str, document: Document, finding
                 f"The id {article.id!r} is already in the collection {collection!r} with other text, which was kept. "
                 "Give this article another id or another --collection."
             )
-        same_findings = not findings or all(stored[mark] == findings.marks[mark] for mark in stored.keys() & findings.marks)
+        same_findings = not findings or all(
+            stored[mark] == findings.marks[mark] for mark in stored.keys() & findings.marks
+        )
         if same_findings and stored["parsed"] >= document.parsed:
             return "already stored"
         others = stored["prediction" if findings and findings.origin == "label" else "labelled"]

@@ -29,7 +29,9 @@ class Listing:
 def list_articles(database: Database, collection: str, split: str | None = None) -> list[Listing]:
     listings = [Listing(**row) for row in database.stream("articles/list", collection=collection)]
     if not listings:
-        raise InputError(f"The collection {collection!r} is empty. Load it with `graphsvc ingest dataset {collection}`.")
+        raise InputError(
+            f"The collection {collection!r} is empty. Load it with `graphsvc ingest dataset {collection}`."
+        )
     chosen = [listing for listing in listings if split is None or split in listing.splits]
     if not chosen:
         known = ", ".join(sorted({name for listing in listings for name in listing.splits})) or "none"

@@ -1,0 +1,15 @@
+"""Neo4j's Graph Data Science library on graphsvc's database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from graphdatascience import GraphDataScience
+
+from graphsvc.store.database import connect
+
+
+@contextmanager
+def gds() -> Iterator[GraphDataScience]:
+    """A `graphdatascience` client. Unlike `query`, it may write."""
+    with connect() as database:
+        yield GraphDataScience(database.driver, database=database.name, arrow=False)

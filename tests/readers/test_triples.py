@@ -1,0 +1,74 @@
+import bz2
+import csv
+import gzip
+import io
+import lzma
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphsvc.errors import InputError
+from graphsvc.names import entity_id
+from graphsvc.readers.triples import LABEL, read_triples
+
+Y = "http://yago-knowledge.org/resource"
+FACT, ALIAS = ("José Núñez", "livesIn", "Ohio"), ("José Núñez", LABEL, "Pepe")
+FILES = {
+    "plain.txt": "José_Núñez\tlivesIn\tOhio\n",
+    "escaped.tsv": "Jos\\u00e9_N\\u00fa\\u00f1ez\tlivesIn\tOhio\r\n\r\n",
+    "sheet.csv": "\ufeffMy graph;;\nObject;Subject;Predicate\nOhio;José Núñez;livesIn\n;;\n",
+    "bare.csv": '"José Núñez", livesIn, Ohio\n',
+}
+LABELLED = {
+    "yago3.tsv": '<id_1>\t<José_Núñez>\t<livesIn>\t<Ohio>\t\n\t<José_Núñez>\trdfs:label\t"Pepe"@eng\t\n'
+    '\t<José_Núñez>\t<wasBornOnDate>\t"1950-01-01"^^xsd:date\t1950.0101\n<id_2>\t<id_1>\t<occursIn>\t<Ohio>\t\n',
+    "yago4.nt": f"<{Y}/Jos%C3%A9_N%C3%BA%C3%B1ez>\t<http://schema.org/livesIn>\t<{Y}/Ohio>\t.\n"
+    f'<{Y}/José_Núñez> <http://www.w3.org/2000/01/rdf-schema#label> "Pepe"@en .\n',
+    "yago45.ttl": 'yago:José_Núñez schema:livesIn yago:Ohio ;\n  rdfs:label "Pepe"@en, "Peppino"@it .\n',
+}
+
+
+def read(path):
+    return [(entity_id(head), relation, entity_id(tail)) for head, relation, tail in read_triples(path)]
+
+
+@pytest.mark.parametrize("name", [*FILES, *LABELLED])
+@pytest.mark.parametrize(
+    ("ending", "pack"), [("", bytes), (".gz", gzip.compress), (".bz2", bz2.compress), (".xz", lzma.compress)]
+)
+def test_every_format_gives_the_same_facts(write, name, ending, pack):
+    path = write(name + ending, pack((FILES | LABELLED)[name].encode()))
+    assert read(path) == ([FACT, ALIAS] if name in LABELLED else [FACT])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.tsv", "a\tr\tb\n\nc\tr\n"),
+        ("a.tsv", "a\tr\tb\n\nc\tr\td\te\n"),
+        ("a.csv", 'a,r,b\n\n"c,r,d\n'),
+        ("a.ttl", "yago:a yago:r yago:b .\n\nyago:c yago:r .\n"),
+        ("a.tsv", "<a>\t<r>\t<b>\n\n<c>\t<r>\n"),
+    ],
+)
+def test_a_malformed_row_is_reported_with_its_file_and_line(write, name, content):
+    with pytest.raises(InputError, match=f"{name}, line 3"):
+        read(write(name, content))
+
+
+NAMES = st.text("abc é,;'\"-", min_size=1).map(lambda text: f"x{text}y")
+
+
+@given(st.lists(st.tuples(NAMES, NAMES, NAMES), min_size=1), st.sampled_from(",;"))
+def test_what_a_csv_writer_wrote_is_read_back(write, triples, delimiter):
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter).writerows([("head", "relation", "tail"), *triples])
+    assert list(read_triples(write("a.csv", out.getvalue()))) == triples
+
+
+def test_the_makers_samples_of_yago_are_read(public_data):
+    for path in [*(public_data / "yago" / "native").iterdir(), public_data / "yago" / "yago4-subset.tsv.gz"]:
+        names = {name for head, relation, tail in read(path) for name in (head, tail) if relation is not LABEL}
+        assert not any(name.startswith(("<", "http:")) for name in names), path
+        assert next(read_triples(path))
