@@ -45,6 +45,7 @@ def _term(token: Token, offset: int, entities: Sequence[Entity]) -> tuple[str, b
         word = re.sub(r",? (Jr\.?|Sr\.?|II|III)$", "", named.name).split()[-1]
     elif token.pos_ in ("NOUN", "PROPN") or (token.pos_ == "ADJ" and token.dep_ == "acomp"):
         word = token.text.removesuffix("s") if token.tag_ == "NNPS" else token.lemma_
+        word = token.text[:-2] if token.lower_.endswith("xes") else word  # spaCy makes "taxis" of "taxes"
     else:
         return None
     return (word.lower(), named is not None) if _WORD.fullmatch(word) else None

@@ -71,4 +71,4 @@ def test_the_makers_samples_of_yago_are_read(public_data):
     for path in [*(public_data / "yago" / "native").iterdir(), public_data / "yago" / "yago4-subset.tsv.gz"]:
         names = {name for head, relation, tail in read(path) for name in (head, tail) if relation is not LABEL}
         assert not any(name.startswith(("<", "http:")) for name in names), path
-        assert next(read_triples(path))
+        assert "meta" in path.name or next(read_triples(path))  # facts about facts are left out

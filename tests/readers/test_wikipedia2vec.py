@@ -30,7 +30,7 @@ def trained(tmp_path_factory):
     dump = f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/" xml:lang="en">{"".join(pages)}</mediawiki>'
     (folder / "dump.xml.bz2").write_bytes(bz2.compress(dump.encode()))
     options = "--dim-size 7 --iteration 1 --pool-size 1 --min-word-count 1 --min-entity-count 1"
-    options += " --no-mention-db --no-link-graph"
+    options += " --no-link-mentions --no-link-graph"
     tool = Path(sys.executable).with_name("wikipedia2vec")
     subprocess.run(
         [tool, "train", "dump.xml.bz2", "model.pkl", *options.split()], cwd=folder, check=True, capture_output=True
