@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from graphsvc.names import PARTISAN, term_id
 
@@ -72,7 +72,7 @@ class Knowledge:
 
     def save(self, path: Path) -> None:
         ids = json.dumps({name: table.ids for name, table in self.tables.items()})
-        save_file({name: table.vectors for name, table in self.tables.items()}, path, metadata={"ids": ids})
+        path.write_bytes(save({name: table.vectors for name, table in self.tables.items()}, metadata={"ids": ids}))
 
     @staticmethod
     def load(path: Path) -> "Knowledge":

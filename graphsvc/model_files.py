@@ -54,7 +54,8 @@ def load_model(folder: Path | None, name: str) -> Saved:
         knowledge = _knowledge(folder / f"knowledge-{about['knowledge']}.safetensors")
         if (hashlib.sha256(content).hexdigest(), knowledge.fingerprint) != (about["sha256"], about["knowledge"]):
             raise ValueError("a checksum does not match")
-        return Saved(about["config"], load(content), knowledge, hashlib.sha256(text.encode()).hexdigest()[:12])
+        config = {key: tuple(value) if isinstance(value, list) else value for key, value in about["config"].items()}
+        return Saved(config, load(content), knowledge, hashlib.sha256(text.encode()).hexdigest()[:12])
     except (OSError, ValueError, KeyError, SafetensorError) as error:
         raise InputError(f"{folder}: the {name} model is damaged ({error}). Copy or train it again.") from error
 

@@ -61,7 +61,6 @@ def _flat(record: Record) -> Iterator[Record]:
 
 
 def _show(record: Record) -> None:
-    from rich.padding import Padding
     from rich.text import Text
 
     screen = console()
@@ -75,7 +74,7 @@ def _show(record: Record) -> None:
     for stance in record["stances"]:
         if stance["sentence"] != last:
             last = stance["sentence"]
-            screen.print(Padding(Text(record["sentences"][last]["text"], "dim"), (1, 0, 0, 0), expand=False))
+            screen.print(Text(f"\n{shown(record['sentences'][last]['text'])}", "dim"))
         verb = (" supports ", "green") if stance["polarity"] == "POS" else (" opposes ", "red")
         screen.print(Text.assemble("  ", stance["source"], verb, stance["target"], f"  {stance['confidence']:.2f}"))
     screen.print()

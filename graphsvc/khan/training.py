@@ -68,8 +68,9 @@ def _fit(model: Khan, train: Corpus, valid: Corpus, schedule: Schedule, watch: W
         for number, step in enumerate(track(steps, f"epoch {epoch + 1}")):
             progress = (epoch + (number + 1) / len(steps)) / schedule.epochs
             optimiser.param_groups[0]["lr"] = schedule.learning_rate * min(progress / 0.05, 1.02 - progress)
+            batch = collate([_some_sentences(train[index]) for index in step.tolist()], device())
             with mixed_precision():
-                logits = model(collate([_some_sentences(train[index]) for index in step.tolist()], device()))
+                logits = model(batch)
             F.cross_entropy(logits, gold[step].to(device()), label_smoothing=0.1).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimiser.step()
