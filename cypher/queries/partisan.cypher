@@ -1,4 +1,4 @@
-// How KG-lib and KG-con describe an entity, side by side: the words that each joins it to, the most linked first.
+// How KG-lib and KG-con describe an entity, side by side, by the words that each joins it to. It needs `graphsvc ingest`.
 // $entity: an entity's id, or a word of the graphs
 // $left = "lib": a graph of words
 // $right = "con": another

@@ -59,7 +59,8 @@ class PersonName:
 
     @staticmethod
     def parse(name: str) -> "PersonName":
-        words = [word for word in map(fold, name.split()) if word] or [""]
+        first, _, rest = name.partition(" ")  # "H.W." is two initials, and "J.D." one given name
+        words = [word for word in map(fold, [first, *rest.replace(".", " ").split()]) if word] or [""]
         suffix = words.pop() if len(words) > 1 and words[-1] in SUFFIXES else ""
         surname = words.pop().removeprefix("al ").removeprefix("el ")
         given = words[0] if words else ""
@@ -93,8 +94,9 @@ class Lexicon:
             self.by_surname[PersonName.parse(entry.name).surname].append(entry)
 
     def people(self, name: PersonName) -> list[Known]:
-        """Who goes by this full name, the best known first."""
+        """Who goes by this full name: first those whose middle names bear it out, then the best known."""
         candidates = self.by_name.get((name.given, name.surname), [])
+        candidates = sorted(candidates, key=lambda pair: not (name.middle and pair[0].middle))
         return list(dict.fromkeys(entry for spelling, entry in candidates if spelling.fits(name)))
 
     def holder(self, title: str, date: datetime.date) -> Known | None:

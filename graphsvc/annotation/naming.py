@@ -4,7 +4,7 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from graphsvc.annotation.lexicon import Known, Lexicon, PersonName
+from graphsvc.annotation.lexicon import Known, Lexicon, PersonName, table
 from graphsvc.annotation.name_spans import NameSpan
 from graphsvc.annotation.referents import Link, Referent, Referents
 from graphsvc.names import entity_id, fold
@@ -14,6 +14,7 @@ GENDERED = dict.fromkeys(("mr", "sir", "chairman", "spokesman", "councilman", "k
 )
 NATIONAL = ("president", "vice president", "speaker")
 CONGRESS = ("senator", "representative")
+OFFICES = (*NATIONAL, *CONGRESS, "governor", "leader", "whip", "minister")
 LOCAL = frozenset({"mayor", "sheriff", "officer", "councilman", "councilwoman", "councilor", "councillor", "alderman"})
 # Alone, these surnames mean one person in political news. Others, such as Johnson, need a title or a first name.
 HOUSEHOLD = (
@@ -24,6 +25,15 @@ HOUSEHOLD = (
     "Benjamin Netanyahu|Bashar al-Assad|Angela Merkel|Emmanuel Macron|Robert Mueller|James Comey"
 )
 _HOUSEHOLD = {PersonName.parse(name).surname: name for name in HOUSEHOLD.split("|")}
+_WELL_KNOWN = {*_HOUSEHOLD.values(), *(row[0] for row in table("people"))}
+
+
+def _office(title: str | None) -> str:
+    return (title or "").removeprefix("former ").removesuffix("-elect")
+
+
+def _without_initials(name: str) -> str:
+    return " ".join(word for word in fold(name.replace(".", " ")).split() if len(word) > 1)
 
 
 class Namer:
@@ -34,12 +44,14 @@ class Namer:
         self.full_names: dict[tuple[str, str], list[tuple[PersonName, Referent]]] = defaultdict(list)
         self.by_word: dict[str, list[Referent]] = defaultdict(list)  # people, by surname and by first name
         self.short_forms: dict[str, Referent] = {}  # other names, by their initials
+        self.office_holders: set[str] = set()  # names that stand after a political title somewhere
         self.uses: Counter[Referent] = Counter()
         self.first_seen: dict[Referent, int] = {}
 
     def link(self, sentences: Sequence[Sequence[NameSpan]]) -> list[list[Link]]:
         resolved: dict[int, Referent] = {}
         names = [name for sentence in sentences for name in sentence]
+        self.office_holders = {name.span.text for name in names if _office(name.title) in OFFICES}
         # Longest first, so that a referent gets the fullest name; people first, so that a misread one is found.
         for position, name in sorted(enumerate(names), key=lambda pair: (pair[1].type != "person", -len(pair[1].span))):
             if " " in name.span.text or (name.known and fold(name.span.text) not in self.by_word):
@@ -71,13 +83,23 @@ class Namer:
             initials = "".join(word[0] for word in text.split() if word[0].isupper())
             self.short_forms.setdefault(fold(initials), referent)
             return referent
-        known = self._best(self.lexicon.people(parsed), name.title)
+        known = self._best(
+            [person for person in self.lexicon.people(parsed) if self._is_meant(person, text)], name.title
+        )
         referent = self.referents.known(known) if known else self._unknown(name)
         namesakes.append((parsed, referent))
         for word in {parsed.surname, fold(text.split()[0]), fold(name.span[-1].text)}:
             if referent not in self.by_word[word]:
                 self.by_word[word].append(referent)
         return referent
+
+    def _is_meant(self, person: Known, text: str) -> bool:
+        """Stephen King is not Representative Steve King, unless the article gives him an office."""
+        in_politics = text in self.office_holders
+        if person.id != person.name and not (person.party or in_politics):  # "John Smith (Labour Party leader)"
+            return False
+        spellings = {_without_initials(spelling) for spelling in (person.name, *person.aliases)}
+        return _without_initials(text) in spellings or person.id in _WELL_KNOWN or (in_politics and bool(person.party))
 
     def _best(self, people: list[Known], title: str | None) -> Known | None:
         in_office = [person for person in people if title and person.holds(title, self.date)]
@@ -119,7 +141,7 @@ class Namer:
         return by_surname, title in person.titles, person.id == _HOUSEHOLD.get(surname), self.uses[person]
 
     def _official(self, surname: str, title: str | None) -> Known | None:
-        office = (title or "").removeprefix("former ").removesuffix("-elect")
+        office = _office(title)
         if office not in NATIONAL + CONGRESS:
             return None
         people = [person for person in self.lexicon.by_surname.get(surname, []) if person.holds(office, None)]

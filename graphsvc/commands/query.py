@@ -1,6 +1,7 @@
 """`graphsvc neighbours` and `graphsvc query`."""
 
 import json
+import logging
 from itertools import groupby
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ import typer
 import graphsvc
 from graphsvc.commands.output import Format, FormatOption, console, print_rows, shown
 
+log = logging.getLogger(__name__)
 Collections = Annotated[
     list[str] | None, typer.Option("--collection", help="Repeatable. By default `default`, or all if that is empty.")
 ]
@@ -64,7 +66,10 @@ def query(
         print_rows(named_queries(), form)
         return
     parameters = {key: value if text.isidentifier() else _value(value) for key, _, value in pairs}
-    print_rows(graphsvc.query(text, parameters, collections=collections or (), limit=limit, timeout=timeout), form)
+    rows = graphsvc.query(text, parameters, collections=collections or (), limit=limit, timeout=timeout)
+    if not rows:
+        log.info("No rows. %s", next((row["gives"] for row in named_queries() if row["name"] == text), ""))
+    print_rows(rows, form)
 
 
 def _value(text: str) -> Any:

@@ -27,10 +27,19 @@ def test_relatives_stay_apart():
     assert {"Ivanka Trump", "Donald Trump", "Donald Trump Jr."} <= found.keys()
 
 
+def test_middle_initials_tell_father_from_son():
+    assert list(mentions("George H.W. Bush praised George W. Bush.")) == ["George H. W. Bush", "George W. Bush"]
+
+
 def test_an_unknown_person_keeps_the_fullest_name_and_is_not_made_famous():
     found = mentions("Councilwoman Denise Obama opposed the stadium. Obama said it cost too much.")
     assert found["Denise Obama"] == ["Denise Obama", "Obama"]
     assert "Barack Obama" not in found
+
+
+@pytest.mark.parametrize("name", ["Stephen King", "Michael Jackson", "Tommy Lee Jones"])
+def test_a_near_namesake_of_a_politician_stays_who_they_are(name):
+    assert list(mentions(f"{name} criticized the plan.")) == [name]
 
 
 @pytest.mark.parametrize(("date", "name"), [("2014-05-01", "Barack Obama"), ("2018-05-01", "Donald Trump")])
