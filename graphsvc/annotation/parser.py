@@ -72,7 +72,7 @@ def _tokenise(nlp: Language, text: str, whole: bool) -> Doc:
     # Punctuation marks sentences more reliably in edited prose than the small parser does.
     starts = {0} if whole else {0, *_sentence_starts(doc)}
     flags = np.array([1 if index in starts else -1 for index in range(len(doc))], dtype=np.int64)
-    return doc.from_array([SENT_START], flags.view(np.uint64))
+    return doc.from_array([SENT_START], flags.view(np.uint64))  # type: ignore[arg-type]
 
 
 _BOUNDARY = re.compile(r"""(?<![.!?])[.!?]+["')\]]*( )["'(\[]*[A-Z0-9À-Ý]""")

@@ -53,7 +53,7 @@ class Backbone:
     def article_layout(self, document: Document, windows: int | None = None) -> Layout:
         """The whole article, or its first `windows`."""
         title, sentences = tokenise(self.tokenizer, document)
-        return lay_out(self.tokenizer, in_windows([title, *sentences])[:windows])
+        return lay_out(in_windows([title, *sentences])[:windows])
 
     @torch.no_grad()
     def encode(self, layout: Layout) -> Encoded:
@@ -78,4 +78,4 @@ def _folder(name: str) -> Path:
                 path = hf_hub_download(name, file)
             except Exception as error:  # the hub's errors share no other base class
                 raise DownloadError(f"Could not download {name} from huggingface.co. Check the network.") from error
-    return Path(path).parent
+    return Path(str(path)).parent

@@ -5,7 +5,7 @@ is [tokens, width], and attention is told which tokens belong together.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -109,6 +109,6 @@ class EncoderLayers(nn.Module):
         outputs = []
         for group, x in zip(groups, hidden.split([sum(group) for group in groups]), strict=True):
             for attention, feed_forward in zip(self.attention, self.feed_forward, strict=True):
-                x = feed_forward(attention.within(x, group))
+                x = feed_forward(cast(Attention, attention).within(x, group))
             outputs.append(x)
         return torch.cat(outputs)

@@ -13,6 +13,7 @@ from graphsvc.document import Document
 WINDOW = 448  # a window's own tokens
 OVERLAP = 48  # tokens that a window repeats from the one before, as context
 LONGEST_SENTENCE = 320
+START, END = 0, 2  # <s> and </s> in BART's vocabulary
 TITLE, OTHER = -1, -2  # in place of a sentence number
 
 
@@ -73,19 +74,20 @@ def in_windows(pieces: Sequence[Piece]) -> list[tuple[list[int], list[Piece]]]:
     return windows
 
 
-def lay_out(tokenizer: Tokenizer, windows: Sequence[tuple[list[int], Sequence[Piece]]]) -> Layout:
+def lay_out(windows: Sequence[tuple[list[int], Sequence[Piece]]]) -> Layout:
     """Each window is its context tokens, which are not kept, and its own pieces."""
     ids: list[int] = []
-    lengths, keep, sentence, ends = [], [], [], []
+    keep: list[int] = []
+    lengths, sentence, ends = [], [], []
     for context, pieces in windows:
         start = len(ids)
-        ids += [tokenizer.token_to_id("<s>"), *context]
+        ids += [START, *context]
         for piece in pieces:
             keep += range(len(ids), len(ids) + len(piece.ids))
             ids += piece.ids
             sentence += [piece.sentence] * len(piece.ids)
             ends += piece.ends
-        ids.append(tokenizer.token_to_id("</s>"))
+        ids.append(END)
         lengths.append(len(ids) - start)
     positions = torch.cat([torch.arange(length) for length in lengths])
     return Layout(

@@ -27,7 +27,8 @@ def _stand_ins(gender: str | None) -> list[Known]:
 
 def swap_names(document: Document, rng: random.Random) -> Document:
     """Give people other names and exchange the parties, so that the model reads the sentence and not its prior."""
-    entities, edits = list(document.entities), {}
+    entities = list(document.entities)
+    edits: dict[tuple[int, int], str] = {}
     for node, entity in enumerate(entities):
         names = [(mention, document.text_of(mention)) for mention in entity.mentions if mention.kind == "name"]
         if entity.type == "person":

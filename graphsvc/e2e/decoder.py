@@ -5,7 +5,7 @@ its `row` (which target it belongs to). Learned biases by distance tell a row wh
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -103,7 +103,7 @@ class Decoder(nn.Module):
         hidden = torch.where((passage.token_distance - FAR).abs() > self.context, -torch.inf, 0.0)
         tokens, nodes = (F.one_hot(x, 2 * FAR + 1).float() for x in (passage.token_distance, _node_distance(passage)))
         states = []
-        for layer in self.layers:
+        for layer in cast(list[DecoderLayer], self.layers):
             state = LayerState(layer.text.memory(reading.tokens), layer.text_bias(tokens) + hidden)
             if layer.graph:
                 state.graph, state.graph_bias = layer.graph.memory(reading.nodes), layer.graph_bias(nodes)

@@ -13,7 +13,7 @@ from torch_geometric.data import HeteroData
 from graphsvc.article import Stance
 from graphsvc.backbone.bart import Encoded, load_backbone
 from graphsvc.backbone.layers import Adapted, EncoderLayers
-from graphsvc.backbone.layout import OTHER, Layout, Piece, lay_out, tokenise
+from graphsvc.backbone.layout import END, OTHER, START, Layout, Piece, lay_out, tokenise
 from graphsvc.batching import batched
 from graphsvc.document import Document
 from graphsvc.e2e.alignment import Aligned
@@ -134,13 +134,13 @@ class E2EModel(nn.Module):
         else:
             names = [entity.name for entity in example.document.entities if entity.is_named]
         listed = "".join(f"{SEPARATOR} {name}" for name in names[:100]) if self.config.entity_list else ""
-        opening, closing = (Piece(OTHER, [tokenizer.token_to_id(mark)], [0]) for mark in ("<s>", "</s>"))
+        opening, closing = (Piece(OTHER, [mark], [0]) for mark in (START, END))
         share = (PAPER_TOKENS * 3 // 4 - len(pieces[target].ids)) // max(1, 2 * reach)
         before, after = ([replace(p, ids=p.ids[:share], ends=p.ends[:share]) for p in side] for side in (before, after))
         ids = tokenizer.encode(listed, add_special_tokens=False).ids[: PAPER_TOKENS // 4]
         parts = [before, [opening, pieces[target], closing], [*after, closing], [Piece(OTHER, ids, [0] * len(ids))]]
         types = [kind for kind, part in enumerate(parts) for piece in part for _ in piece.ids]
-        layout = lay_out(tokenizer, [([], [piece for part in parts for piece in part])])
+        layout = lay_out([([], [piece for part in parts for piece in part])])
         return layout, torch.tensor([BEFORE, *types, NAMES], device=device())
 
     def _salience_loss(self, reading: Reading, passage: Passage, example: Example) -> Tensor:

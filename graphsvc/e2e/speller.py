@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from graphsvc.article import Polarity
 from graphsvc.backbone.bart import Backbone
+from graphsvc.backbone.layout import END
 from graphsvc.e2e.alignment import Aligned
 from graphsvc.e2e.decoder import Decoder
 from graphsvc.e2e.graph_encoder import Reading
@@ -30,7 +31,6 @@ class Speller(nn.Module):
         super().__init__()
         self.backbone = backbone
         self.vocabulary = backbone.bart.shared.weight.data.to(matmul_dtype())
-        self.end: int = backbone.tokenizer.token_to_id("</s>")
 
     def _ids(self, text: str) -> list[int]:
         return self.backbone.tokenizer.encode(text, add_special_tokens=False).ids
@@ -45,7 +45,7 @@ class Speller(nn.Module):
         word = {polarity: text for text, polarity in WORDS.items()}
         stances = [item.stance for item in gold.get(passage.sentences[0], ())]
         text = "".join(f"{SEPARATOR} {part}" for s in stances for part in (s.source, s.target, word[s.polarity]))
-        ids = [self.end, *self._ids(text)[: 4 * LONGEST_OUTPUT], *([self.end] if closed or not stances else [])]
+        ids = [END, *self._ids(text)[: 4 * LONGEST_OUTPUT], *([END] if closed or not stances else [])]
         rows, positions = packed([len(ids) - 1])
         sequence = torch.tensor(ids, device=rows.device)
         z = decoder(self._embed(sequence[:-1]), rows, positions, decoder.begin(reading, passage))
@@ -53,21 +53,22 @@ class Speller(nn.Module):
 
     def generate(self, decoder: Decoder, reading: Reading, passage: Passage, at_least_one: bool) -> list[Generated]:
         state, (row, _) = decoder.begin(reading, passage), packed([1])
-        ids, chances, any_stance = [self.end], [], 1.0
+        ids, chances, any_stance = [END], [], 1.0
         while len(ids) <= LONGEST_OUTPUT:
             z = decoder(self._embed(row + ids[-1]), row, row + len(ids) - 1, state)
             p = (z @ self.vocabulary.T)[0].float().softmax(0)
             if len(ids) == 1:
-                any_stance = max(1 - p[self.end].item(), 1e-6)
+                any_stance = max(1 - p[END].item(), 1e-6)
                 if any_stance < NEGLIGIBLE and not at_least_one:
                     return []
-                p[self.end] = 0
+                p[END] = 0
                 p /= p.sum()
-            if (token := int(p.argmax())) == self.end:
+            if (token := int(p.argmax())) == END:
                 break
             ids.append(token)
             chances.append(p[token].item())
-        found, start = {}, 0
+        found: dict[tuple[str, str], Generated] = {}
+        start = 0
         for stop in range(1, len(ids)):
             parts = self.backbone.tokenizer.decode(ids[start + 1 : stop + 1]).split(SEPARATOR)
             if len(parts) == 4 and parts[3].strip() in WORDS:

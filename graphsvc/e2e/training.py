@@ -104,9 +104,9 @@ def _augmented(model: E2EModel, example: Example, swap: bool, rng: random.Random
         document = swap_names(example.document, rng)
         example = replace(example, document=document, graph=document_graph(document, model.knowledge))
     if not example.closed:  # a bundle: each sentence gets a window of its own
-        tokenizer = model.backbone.tokenizer
-        windows = [([], [piece]) for piece in tokenise(tokenizer, example.document)[1] if piece.ids]
-        example = replace(example, encoded=model.backbone.encode(lay_out(tokenizer, windows)))
+        _, pieces = tokenise(model.backbone.tokenizer, example.document)
+        layout = lay_out([([], [piece]) for piece in pieces if piece.ids])
+        example = replace(example, encoded=model.backbone.encode(layout))
     return example
 
 

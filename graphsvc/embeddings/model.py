@@ -1,6 +1,6 @@
 """A PyKEEN model that scores all tails with one matrix product."""
 
-from typing import Any
+from typing import Any, cast
 
 import torch
 from pykeen.models import ERModel
@@ -60,11 +60,11 @@ class DistanceModel(ERModel[Tensor, Tensor, Tensor]):
 
     @property
     def entities(self) -> Entities:
-        return self.entity_representations[0]
+        return cast(Entities, self.entity_representations[0])
 
     @property
     def relations(self) -> Relations:
-        return self.relation_representations[0]
+        return cast(Relations, self.relation_representations[0])
 
     def queries(self, hr_batch: Tensor) -> Tensor:
         return self.interaction.query(self.entities(hr_batch[:, 0]), self.relations(hr_batch[:, 1]))

@@ -92,7 +92,7 @@ def _yago() -> list[Path]:
     from pykeen.datasets import YAGO310
 
     dataset = YAGO310(cache_root=settings.cache() / "graphs" / "yago")
-    paths = [dataset.training_path, dataset.validation_path, dataset.testing_path]
+    paths = [path for path in (dataset.training_path, dataset.validation_path, dataset.testing_path) if path]
     done = dataset.cache_root / ".complete"
     if not done.exists():
         log.info("Downloading YAGO3-10.")

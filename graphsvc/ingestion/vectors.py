@@ -73,7 +73,7 @@ def _matrix(path: Path, graph_name: str, names_path: Path, method: str) -> Vecto
         raise InputError(f"{path}: cannot be read as vectors ({str(error).partition('. ')[0]}).") from error
     if not names_path.exists():
         raise InputError(f"{names_path}: no such file. Give the names of the rows with --names (KHAN's entities.dict).")
-    rows = {}
+    rows: dict[int, str] = {}
     with open_text(names_path) as lines:
         for number, line in enumerate(lines, 1):
             row, _, name = line.strip().partition("\t")
