@@ -105,7 +105,7 @@ class Decoder(nn.Module):
         states = []
         for layer in cast(list[DecoderLayer], self.layers):
             state = LayerState(layer.text.memory(reading.tokens), layer.text_bias(tokens) + hidden)
-            if layer.graph:
+            if layer.graph and layer.graph_bias:
                 state.graph, state.graph_bias = layer.graph.memory(reading.nodes), layer.graph_bias(nodes)
             states.append(state)
         return DecoderState(states, passage.tokens[:0], passage.tokens[:0])

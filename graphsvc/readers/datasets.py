@@ -112,7 +112,7 @@ def read_labelled_table(path: Path) -> Iterator[Labelled | Skipped]:
             if not row["label"]:
                 raise InputError("the row has no label.")
             article = make_article(row["text"], sentences=sentences, title=row.get("title"), outlet=row.get("outlet"))
-            yield article, Labels(leaning=row["label"])
+            yield article, Labels(leaning=one_line(row["label"]).lower())
         except InputError as error:
             yield Skipped(f"{path}, line {line}: {error}")
 

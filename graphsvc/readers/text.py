@@ -13,7 +13,8 @@ _CHARACTERS = str.maketrans(
     | dict.fromkeys("\x0b\x0c\x85\u2028\u2029\r", "\n")
     | {"…": "..."}
 )
-_SPACES = re.compile(r"(?:[^\S\n]|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff])+")
+# A terminal's colour codes and control characters count as spaces.
+_SPACES = re.compile(r"(?:\x1b\[[0-9;]{0,20}m|[^\S\n]|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff])+")
 _SENTENCE_END = re.compile(r"""[.!?]["')\]]*$""")
 
 

@@ -15,6 +15,7 @@ from urllib.parse import unquote
 from graphsvc.errors import InputError
 from graphsvc.readers import tables
 from graphsvc.readers.files import open_text, suffix
+from graphsvc.readers.text import one_line
 
 Triple = tuple[str, str, str]
 LABEL = "\0label"
@@ -110,6 +111,9 @@ def _yago3(lines: Iterable[str], path: Path) -> Iterator[Triple]:
 def _table(preview: list[str], lines: Iterable[str], path: Path) -> Iterator[Triple]:
     header = tables.find_header(preview, COLUMNS, COLUMNS)
     if header is None:
+        if (partial := tables.find_header(preview[:1], COLUMNS, ())) and len(partial.positions) == 2:
+            (missing,) = COLUMNS.keys() - partial.positions.keys()
+            raise InputError(f"{path}, line 1: this looks like a header, but no column is named {missing}.")
         delimiter = max(tables.DELIMITERS, key=lambda mark: sum(line.count(mark) >= 2 for line in preview))
         header = tables.Header(0, delimiter, {"head": 0, "relation": 1, "tail": 2}, 3)
     if header.delimiter == "\t":
@@ -131,6 +135,8 @@ def _table(preview: list[str], lines: Iterable[str], path: Path) -> Iterator[Tri
 
 
 def _plain(cell: str) -> str:
+    if not cell.isprintable():
+        cell = one_line(cell) or cell
     if cell[0] == '"' == cell[-1] and len(cell) > 2:  # as a spreadsheet quotes it
         cell = cell[1:-1].replace('""', '"')
     return local_name(cell) if cell.startswith(("http://", "https://")) else cell

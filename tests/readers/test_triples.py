@@ -18,6 +18,7 @@ FILES = {
     "plain.txt": "José_Núñez\tlivesIn\tOhio\n",
     "escaped.tsv": "Jos\\u00e9_N\\u00fa\\u00f1ez\tlivesIn\tOhio\r\n\r\n",
     "sheet.csv": "\ufeffMy graph;;\nObject;Subject;Predicate\nOhio;José Núñez;livesIn\n;;\n",
+    "padded.csv": "José\u00a0Núñez\x00,livesIn\x00,Ohio\n",
     "bare.csv": '"José Núñez", livesIn, Ohio\n',
 }
 LABELLED = {
@@ -55,6 +56,11 @@ def test_every_format_gives_the_same_facts(write, name, ending, pack):
 def test_a_malformed_row_is_reported_with_its_file_and_line(write, name, content):
     with pytest.raises(InputError, match=f"{name}, line 3"):
         read(write(name, content))
+
+
+def test_an_edge_list_is_not_taken_for_triples(write):
+    with pytest.raises(InputError, match="no column is named relation"):
+        read(write("a.csv", "source,target,weight\na,b,1\n"))
 
 
 NAMES = st.text("abc é,;'\"-", min_size=1).map(lambda text: f"x{text}y")
