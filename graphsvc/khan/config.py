@@ -36,7 +36,7 @@ PAPER = replace(DEFAULT, words="learned", dropout=0.3)
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: int = 6
-    learning_rate: float = 1e-3
+    epochs: int | None = None  # by default 2 for thousands of articles, and up to 30 for few
+    learning_rate: float = 4e-4
     weight_decay: float = 0.05
     seed: int = 0

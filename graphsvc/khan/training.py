@@ -25,6 +25,7 @@ from graphsvc.progress import track
 log = logging.getLogger(__name__)
 Watcher = Callable[[Khan], None]  # called after each epoch
 BATCH = 16
+DRAWS = 4000  # articles in a default run. Much more teaches the outlets' styles, and harms unseen outlets.
 VALIDATION_FOLDS = 6  # one of them is held out
 SENTENCES_IN_A_STEP = 12  # drawn anew each time, which is both faster and a regulariser
 
@@ -61,12 +62,13 @@ def _fit(model: Khan, train: Corpus, valid: Corpus, schedule: Schedule, watch: W
         model.load_state_dict(state["weights"])
         optimiser.load_state_dict(state["optimiser"])
     gold, chance = torch.from_numpy(gold_of(model, train)), torch.from_numpy(splits.weights(train.listings))
-    for epoch in range(state["epoch"], schedule.epochs):
+    epochs = schedule.epochs or max(2, min(30, DRAWS // len(train)))
+    for epoch in range(state["epoch"], epochs):
         torch.manual_seed(schedule.seed * 100_003 + epoch)
         steps = torch.multinomial(chance, len(train), replacement=True).split(BATCH)
         model.train()
         for number, step in enumerate(track(steps, f"epoch {epoch + 1}")):
-            progress = (epoch + (number + 1) / len(steps)) / schedule.epochs
+            progress = (epoch + (number + 1) / len(steps)) / epochs
             optimiser.param_groups[0]["lr"] = schedule.learning_rate * min(progress / 0.05, 1.02 - progress)
             batch = collate([_some_sentences(train[index]) for index in step.tolist()], device())
             with mixed_precision():
