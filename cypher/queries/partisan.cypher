@@ -10,8 +10,9 @@ CALL (graph) {
     UNION
     MATCH (t:Term {id: graph + ':' + toLower($entity)}) RETURN t
   }
-  MATCH (t)-[f:FACT]-(other)
-  WITH other, startNode(f).name + ' ' + f.relation + ' ' + endNode(f).name AS fact ORDER BY fact
+  MATCH (t)-[f:FACT]-(other) WHERE other <> t
+  WITH other, startNode(f).name + ' ' + f.relation + ' ' + endNode(f).name AS fact
+  ORDER BY f.relation IN ['be', 'are', "'re", 'have', 'do'], fact
   WITH other.name AS word, count(*) AS count, collect(fact)[..3] AS examples ORDER BY count DESC, word LIMIT $limit
   RETURN collect({word: word, count: count, examples: examples}) AS side
 }

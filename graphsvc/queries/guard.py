@@ -73,7 +73,7 @@ def _run(database: Database, cypher: str, parameters: dict[str, Any], limit: int
 
 def _check(summary: neo4j.ResultSummary) -> None:
     if summary.query_type != "r" or summary.plan is None:
-        raise InputError("`query` only reads, and this would change the database.")
+        raise InputError("`query` only reads the graph, and this would write to it or administer the server.")
     for step in _steps(summary.plan):
         operator, details = step["operatorType"], step["args"].get("Details", "").replace("`", "")
         details = f"CALL {details}" if operator.startswith("ProcedureCall") else details

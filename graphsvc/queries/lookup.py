@@ -8,6 +8,7 @@ from graphsvc.names import display_name, entity_id, fold
 from graphsvc.store.database import Database
 
 log = logging.getLogger(__name__)
+NOT_PEOPLE = ("place", "organization", "event", "group", "topic")
 SUGGESTIONS, LEAST_LIKENESS = 5, 75
 
 
@@ -29,7 +30,8 @@ def find_entity(database: Database, name: str, collections: Sequence[str] = ()) 
     if not key:
         raise InputError("Give the name of an entity, such as 'Joe Biden'.")
     exact = database.read("names/exact", id=typed)
-    if exact and (" " in typed or set(exact[0]["collections"]) & set(collections)):
+    # "Jordan" is the country where that has stances, but a stray "Trump" must not hide Donald Trump.
+    if exact and (" " in typed or (exact[0]["type"] in NOT_PEOPLE and set(exact[0]["collections"]) & set(collections))):
         return typed
     rows = database.read("names/candidates", text=typed.lower(), collections=list(collections))
     matches = [row for row in rows if key in _keys(row["id"], row["type"], row["aliases"])]

@@ -123,7 +123,9 @@ class _End:
 
 def _stance_ends(key: str, document: Document, stances: Sequence[Stance]) -> dict[str, _End]:
     candidates = [entity for entity in reversed(document.entities) if entity.type != "phrase"]
-    entities = {fold(entity.name): entity for entity in candidates} | {entity.name: entity for entity in candidates}
+    # A label may use any name that the article does: "Trump" for Donald Trump.
+    entities = {fold(document.text_of(m)): e for e in candidates for m in e.mentions if m.kind == "name"}
+    entities |= {fold(entity.name): entity for entity in candidates} | {entity.name: entity for entity in candidates}
     ends = {}
     for name in {name for stance in stances for name in (stance.source, stance.target)}:
         entity = entities.get(name) or entities.get(fold(name))

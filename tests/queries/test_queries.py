@@ -68,6 +68,11 @@ def test_labels_and_predictions_are_never_added_up(say):
     assert [(row["origin"], row["count"]) for row in graphsvc.neighbours("biden")] == [("label", 1), ("model", 1)]
 
 
+def test_a_label_that_uses_a_surname_reaches_the_person(say):
+    say("Biden", "NEG", "Trump", label=True)
+    assert brief("Joe Biden") == [("Joe Biden", "opposes", "Donald Trump", 1)]
+
+
 def test_someone_is_not_a_hub(say):
     say("<Someone>", "NEG", "Joe Biden")
     say("<Someone>", "NEG", "Donald Trump")
