@@ -27,11 +27,12 @@ def khan_split(folder: Path) -> tuple[Facts, Tensor, Tensor]:
 
 
 def counting(facts: Facts, train: Tensor, linked_first: bool) -> Callable[[Tensor], Tensor]:
-    """Answers by how often they answer the relation, then any relation."""
+    """Answers by how often they answer the relation, then any relation in that direction."""
     h, r, t = both_ways(train).T
     size = len(facts.nodes)
     counts = torch.zeros(2 * len(facts.relations), size).index_put((r, t), torch.ones(len(t)), accumulate=True)
-    counts += counts.sum(0) / (len(t) + 1)
+    for direction in (counts[0::2], counts[1::2]):
+        direction += direction.sum(0) / (len(t) + 1)
     linked = torch.zeros(size, size, dtype=torch.bool).index_put((h, t), torch.tensor(linked_first))
     return lambda questions: counts[questions[:, 1]].double() + len(t) * linked[questions[:, 0]]
 

@@ -26,8 +26,8 @@ from pykeen.models import RotatE
 from pykeen.training import SLCWATrainingLoop
 from pykeen.triples import CoreTriplesFactory
 
-GRID = {"loss": ["nssa 3", "nssa 6", "cross-entropy"], "rate": [0.01, 0.03]}
-TUNED = {"loss": "nssa 6", "rate": 0.01}
+GRID = {"loss": ["nssa 3", "nssa 6", "cross-entropy"], "rate": [0.01, 0.03, 0.1, 0.3]}
+TUNED = {"loss": "cross-entropy", "rate": 0.03}
 EPOCHS, EVERY, NEGATIVES = 30, 3, 32
 
 logging.disable(logging.WARNING)
@@ -50,7 +50,9 @@ def stock(loss: str, rate: float, epochs: int) -> Iterator[tuple[float, float, R
     )
     spent = 0.0
     for epoch in range(EVERY, epochs + 1, EVERY):
-        spent += timed(loop.train, triples, epoch, 1024, continue_training=True, use_tqdm=False, pin_memory=False)[0]
+        spent += timed(
+            loop.train, triples, epoch, 1024, continue_training=epoch > EVERY, use_tqdm=False, pin_memory=False
+        )[0]
         yield spent, validation_mrr(model), model
 
 
@@ -67,11 +69,9 @@ def validation_mrr(model: RotatE) -> float:
 
 
 def tune() -> None:
-    rows = []
     for values in itertools.product(*GRID.values()):
         chosen: dict[str, Any] = dict(zip(GRID, values, strict=True))
-        rows.append(chosen | {"mrr": max(mrr for _, mrr, _ in stock(**chosen, epochs=12))})
-    report("PyKEEN's RotatE after up to 12 epochs", rows)
+        print(chosen, [(round(seconds), mrr) for seconds, mrr, _ in stock(**chosen, epochs=9)], flush=True)
 
 
 def compare() -> None:
