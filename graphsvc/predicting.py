@@ -54,7 +54,7 @@ def predict_each(
     model: str | Path | None = None,
     min_confidence: float | None = None,
 ) -> Iterator[Prediction | Skipped]:
-    """As `predict`, in flat memory: each prediction once it is saved, and a `Skipped` for each problem."""
+    """As `predict`, in flat memory: each prediction as it is made, and a `Skipped` for each problem."""
     check_collection(collection)
     saver = None
     with ExitStack() as stack:
@@ -66,10 +66,10 @@ def predict_each(
                 saver = stack.enter_context(_Saver(collection))
             predictor = _predictor(model, min_confidence, _version(model))
             prediction = predictor(item)
-            problem = saver.save(prediction, predictor) if saver else None
-            yield from (prediction, problem) if problem else (prediction,)
-        if saver and (problem := saver.finish()):
-            yield problem
+            problems = saver.submit(prediction, predictor) if saver else []
+            yield from (*problems, prediction)
+        if saver:
+            yield from saver.finish()
 
 
 def _version(model: str | Path | None) -> tuple[int, ...]:
@@ -85,24 +85,34 @@ def _predictor(model: str | Path | None, min_confidence: float | None, version: 
 
 
 class _Saver:
-    """Starts the database while the models load. Once it fails, predictions go on unsaved."""
+    """Starts the database while the models load, and writes while they work. Once it fails, it saves no more."""
 
     def __init__(self, collection: str) -> None:
         self.collection, self.failed = collection, False
         self.outcomes: Counter[str] = Counter()
         self.entities: set[str] = set()
-        pool = ThreadPoolExecutor(1)
-        self.connecting: Future[Database] = pool.submit(connect)
-        pool.shutdown(wait=False)
+        self.pool = ThreadPoolExecutor(1)
+        self.connecting: Future[Database] = self.pool.submit(connect)
+        self.writing: list[Future[Skipped | None]] = []  # one at most
 
     def __enter__(self) -> "_Saver":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.pool.shutdown()
         if self.connecting.exception() is None:
             self.connecting.result().close()
 
-    def save(self, prediction: Prediction, predictor: "Predictor") -> Skipped | None:
+    def submit(self, prediction: Prediction, predictor: "Predictor") -> list[Skipped]:
+        """Start saving this one, and return what went wrong with the one before."""
+        problems = self._wait()
+        self.writing = [self.pool.submit(self._save, prediction, predictor)]
+        return problems
+
+    def _wait(self) -> list[Skipped]:
+        return [problem for write in self.writing if (problem := write.result())]
+
+    def _save(self, prediction: Prediction, predictor: "Predictor") -> Skipped | None:
         from graphsvc.ingestion.standard import load_knowledge
 
         if self.failed:
@@ -121,7 +131,8 @@ class _Saver:
             return self._fail(prediction.document.article, error)
         return None
 
-    def finish(self) -> Skipped | None:
+    def finish(self) -> Iterator[Skipped]:
+        yield from self._wait()
         if self.outcomes:
             counts = ", ".join(f"{count} {outcome}" for outcome, count in self.outcomes.items())
             log.info("In the collection %r: %s.", self.collection, counts)
@@ -129,8 +140,7 @@ class _Saver:
             if self.entities and not self.failed:
                 self._connect_entities()
         except GraphsvcError as error:
-            return Skipped(f"{error} The articles are saved; run this again to link their new entities.")
-        return None
+            yield Skipped(f"{error} The articles are saved; run this again to link their new entities.")
 
     def _connect_entities(self) -> None:
         from graphsvc.ingestion.newcomers import connect_newcomers

@@ -9,7 +9,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from graphsvc.backbone.layers import EncoderLayers
+from graphsvc.backbone.layers import EncoderLayers, for_prediction
 from graphsvc.backbone.layout import Layout, in_windows, lay_out, tokenise
 from graphsvc.document import Document
 from graphsvc.errors import DownloadError
@@ -42,7 +42,7 @@ class Backbone:
                 module.to(matmul_dtype())
         self.width: int = self.bart.config.d_model
         self.shared_layers = len(self.bart.encoder.layers) // 2
-        self.lower = EncoderLayers(self.bart.encoder.layers[: self.shared_layers], rank=0).eval()
+        self.lower = for_prediction(EncoderLayers(self.bart.encoder.layers[: self.shared_layers], rank=0))
 
     def embed(self, layout: Layout, extra: Tensor | float = 0.0) -> Tensor:
         encoder = self.bart.encoder

@@ -5,13 +5,14 @@ is [tokens, width], and attention is told which tokens belong together.
 """
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 DROPOUT = 0.1
+Module = TypeVar("Module", bound=nn.Module)
 
 
 class Adapted(nn.Module):
@@ -25,6 +26,8 @@ class Adapted(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         x = x.to(self.weight.dtype)
+        if self.weight.is_mkldnn:
+            return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
         y = F.linear(x, self.weight, self.bias)
         return y if self.down is None or self.up is None else torch.addmm(y, self.down(x), self.up)
 
@@ -34,6 +37,17 @@ class Adapted(nn.Module):
         if self.down is not None and self.up is not None:
             self.weight = torch.addmm(self.weight.float(), self.up.T, self.down.weight).to(self.weight.dtype)
             self.down = self.up = None
+        if self.weight.is_cpu and self.weight.dtype == torch.bfloat16:
+            # Otherwise oneDNN lays the weight out anew in every call, which is half of a decoder step.
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, None)
+
+
+def for_prediction(model: Module) -> Module:
+    """Merge every adapter. The model can no longer be trained."""
+    for module in list(model.modules()):
+        if isinstance(module, Adapted):
+            module.merge()
+    return model.eval()
 
 
 class AddNorm(nn.Module):

@@ -12,7 +12,7 @@ from torch_geometric.data import HeteroData
 
 from graphsvc.article import Stance
 from graphsvc.backbone.bart import Encoded, load_backbone
-from graphsvc.backbone.layers import Adapted, EncoderLayers
+from graphsvc.backbone.layers import EncoderLayers, for_prediction
 from graphsvc.backbone.layout import END, OTHER, START, Layout, Piece, lay_out, tokenise
 from graphsvc.batching import batched
 from graphsvc.document import Document
@@ -68,10 +68,7 @@ class E2EModel(nn.Module):
         model = E2EModel(E2EConfig(**saved.config), saved.knowledge)
         model.load_state_dict(saved.weights)
         model.fingerprint = saved.fingerprint
-        for module in list(model.modules()):
-            if isinstance(module, Adapted):
-                module.merge()
-        return model.eval()
+        return for_prediction(model)
 
     def log_likelihoods(self, example: Example) -> Iterator[tuple[Tensor, Tensor]]:
         """For each passage: log p(gold) of its sentences, and the node-salience loss (equation 9)."""
