@@ -1,6 +1,10 @@
-"""Ingest against a plain batched MERGE, memory on large files, and the loader against one query for each seed."""
+"""Ingest against a plain batched MERGE, memory on large files, and the loader against one query for each seed.
+
+`--rate` stops after the first.
+"""
 
 import random
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +70,8 @@ def main() -> None:
         plain = timed(plain_merge, database, yago)[0]
         rates = {"graphsvc": found.new / ours, "plain MERGE": found.new / plain, "ratio": plain / ours}
         report("Facts a second, the YAGO subset", [rates])
+        if "--rate" in sys.argv:
+            return
         loaders(database)
 
         with (large := scratch / "large.tsv").open("w", encoding="utf-8") as file:

@@ -3,7 +3,7 @@
 CALL () {
   UNWIND $ids AS id MATCH (e:Entity {id: id}) RETURN e
   UNION ALL
-  WITH 1 AS all WHERE $ids IS NULL
+  WITH 1 AS all WHERE $ids IS NULL AND EXISTS { (:Term) }
   MATCH (e:Entity) WHERE e.aliases IS NOT NULL OR e.type = 'person' OR NOT e.name CONTAINS ' ' RETURN e
 }
 UNWIND [CASE e.type WHEN 'person' THEN last(split(e.name, ' ')) ELSE e.name END] + coalesce(e.aliases, []) AS name
