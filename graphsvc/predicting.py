@@ -66,8 +66,9 @@ def predict_each(
                 saver = stack.enter_context(_Saver(collection))
             predictor = _predictor(model, min_confidence, _version(model))
             prediction = predictor(item)
-            problems = saver.submit(prediction, predictor) if saver else []
-            yield from (*problems, prediction)
+            if saver:
+                yield from saver.submit(prediction, predictor)
+            yield prediction
         if saver:
             yield from saver.finish()
 
