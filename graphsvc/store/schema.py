@@ -1,10 +1,14 @@
 """Create the schema on first use, and refuse a database that this release must not write to."""
 
+import time
+from contextlib import suppress
+
 from graphsvc.cypher import names_in
 from graphsvc.errors import DatabaseError
 from graphsvc.store.database import Database
 
 VERSION = 1
+ATTEMPTS = 5
 
 
 def ensure(database: Database) -> None:
@@ -22,6 +26,16 @@ def ensure(database: Database) -> None:
             "Give graphsvc a database of its own with NEO4J_DATABASE, or unset NEO4J_URI. Nothing was changed."
         )
     for name in names_in(f"schema/{VERSION}"):
-        database.write(f"schema/{VERSION}/{name}")
+        _create(database, f"schema/{VERSION}/{name}")
     database.read("schema/await_indexes")
     database.write("schema/set_version", version=VERSION)
+
+
+def _create(database: Database, name: str) -> None:
+    """`IF NOT EXISTS` still fails while another command is creating the same thing, so it is tried again."""
+    for _ in range(ATTEMPTS - 1):
+        with suppress(DatabaseError):
+            database.write(name)
+            return
+        time.sleep(0.3)
+    database.write(name)

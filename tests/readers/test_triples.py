@@ -73,8 +73,18 @@ def test_what_a_csv_writer_wrote_is_read_back(write, triples, delimiter):
     assert list(read_triples(write("a.csv", out.getvalue()))) == triples
 
 
-def test_the_makers_samples_of_yago_are_read(public_data):
-    for path in [*(public_data / "yago" / "native").iterdir(), public_data / "yago" / "yago4-subset.tsv.gz"]:
-        names = {name for head, relation, tail in read(path) for name in (head, tail) if relation is not LABEL}
-        assert not any(name.startswith(("<", "http:")) for name in names), path
-        assert "meta" in path.name or next(read_triples(path))  # facts about facts are left out
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("native/yago3-facts.tsv", 70),
+        ("native/06-sample-entities.ttl", 6),
+        ("native/05-yago-final-wikipedia.tsv", 9),
+        ("native/05-yago-final-wikipedia-labels.tsv", 0),  # none is English
+        ("native/05-yago-final-meta.tsv", 0),  # facts about facts
+        ("yago4-subset.tsv.gz", 27_545),
+    ],
+)
+def test_the_makers_samples_of_yago_are_read(public_data, name, count):
+    triples = read(public_data / "yago" / name)
+    assert len(triples) == count
+    assert not any(part.startswith(("<", "http:")) for triple in triples for part in triple)
