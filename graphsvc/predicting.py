@@ -56,7 +56,7 @@ def predict_each(
 ) -> Iterator[Prediction | Skipped]:
     """As `predict`, in flat memory: each prediction as it is made, and a `Skipped` for each problem."""
     check_collection(collection)
-    saver = None
+    saver = predictor = None
     with ExitStack() as stack:
         for item in track(read_articles(sources), "articles"):
             if isinstance(item, Skipped):
@@ -64,7 +64,7 @@ def predict_each(
                 continue
             if save and saver is None:  # only now, so that a bad file is refused at once
                 saver = stack.enter_context(_Saver(collection))
-            predictor = _predictor(model, min_confidence, _version(model))
+            predictor = predictor or _predictor(model, min_confidence, _version(model))
             prediction = predictor(item)
             if saver:
                 yield from saver.submit(prediction, predictor)

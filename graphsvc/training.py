@@ -58,7 +58,7 @@ def train_e2e(
     """Train on the collection's `train` split, and on single sentences from the collection `extra`."""
     folder = _output(output, "e2e", overwrite)
     with connect() as database:
-        list_articles(database, collection, "train")
+        list_articles(database, collection, "train")  # refuses a wrong collection before knowledge is frozen
         knowledge = current_knowledge(database, method)
         train, valid = (list(stance_examples(database, collection, split, knowledge)) for split in ("train", "valid"))
         keys = [listing.key for listing in list_articles(database, extra, "train")] if extra else []
@@ -102,8 +102,9 @@ def train_khan(
 def training_articles(database: Database, collection: str, test_split: str | None) -> list[Listing]:
     """With `media/test` held out, only other `media/` splits count: AllSides' rest comes from the test outlets."""
     listings = labelled(database, collection)
+    if test_split:
+        list_articles(database, collection, test_split)  # refuses a split that does not exist
     if held_out := test_split or default_test_split(listings):
-        list_articles(database, collection, held_out)
         family = held_out[: held_out.rfind("/") + 1]
         listings = [x for x in listings if held_out not in x.splits and any(s.startswith(family) for s in x.splits)]
     taken = _stance_test_articles(database, listings)

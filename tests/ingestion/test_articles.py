@@ -11,6 +11,7 @@ from graphsvc.readers.articles import make_article
 from graphsvc.readers.datasets import read_seesaw, read_semeval
 from graphsvc.store.articles import save_document
 from graphsvc.store.corpus import list_articles, read_documents
+from graphsvc.training import training_articles
 
 
 def test_a_stored_document_reads_back_as_it_was_annotated(database):
@@ -40,6 +41,16 @@ def test_allsides_keeps_its_splits_and_all_test_articles(database, write, tmp_pa
     graphsvc.ingest_dataset("allsides", tmp_path, per_outlet=1)
     found = sorted((x.splits, x.outlet, x.leaning) for x in list_articles(database, "allsides"))
     assert found == [([f"media/{split}"], "example.org", "left") for split in ("test", "test", "train")]
+
+
+def test_articles_outside_the_media_split_are_not_trained_on(database, write, tmp_path):
+    for name in ("train", "test", "other"):
+        row = {"ID": name, "content_original": f"The {name} text.", "title": name, "bias_text": "left", "date": ""}
+        write(f"jsons/{name}.json", json.dumps(row | {"url": f"https://example.org/{name}"}))
+    for split, name in (("media/train", "train"), ("media/test", "test"), ("random/train", "other")):
+        write(f"splits/{split}.tsv", f"ID\tbias\n{name}\t0\n")
+    graphsvc.ingest_dataset("allsides", tmp_path)
+    assert [listing.key for listing in training_articles(database, "allsides", None)] == ["allsides/train"]
 
 
 def test_an_id_that_comes_again_with_other_text_overwrites_nothing(cypher):
