@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from graphsvc.embeddings.embed import embed as embed
     from graphsvc.errors import GraphsvcError as GraphsvcError
-    from graphsvc.evaluation import evaluate_e2e as evaluate_e2e
-    from graphsvc.evaluation import evaluate_khan as evaluate_khan
+    from graphsvc.evaluation.leanings import cross_validate_khan as cross_validate_khan
+    from graphsvc.evaluation.leanings import evaluate_khan as evaluate_khan
+    from graphsvc.evaluation.stances import evaluate_e2e as evaluate_e2e
     from graphsvc.ingestion.articles import ingest_articles as ingest_articles
     from graphsvc.ingestion.articles import ingest_dataset as ingest_dataset
     from graphsvc.ingestion.graphs import ingest_graph as ingest_graph
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
 _MODULES = {
     "embeddings.embed": ["embed"],
     "errors": ["GraphsvcError"],
-    "evaluation": ["evaluate_e2e", "evaluate_khan"],
+    "evaluation.leanings": ["cross_validate_khan", "evaluate_khan"],
+    "evaluation.stances": ["evaluate_e2e"],
     "ingestion.articles": ["ingest_articles", "ingest_dataset"],
     "ingestion.graphs": ["ingest_graph"],
     "ingestion.posts": ["ingest_posts"],

@@ -8,6 +8,7 @@ from typing import Literal
 
 Polarity = Literal["POS", "NEG"]
 POLARITIES: tuple[Polarity, Polarity] = ("POS", "NEG")
+Sentiment = Literal["negative", "neutral", "positive"]
 Span = tuple[int, int]
 
 
@@ -51,6 +52,15 @@ class Stance:
 
 
 @dataclass(frozen=True)
+class EntityLabel:
+    """The whole article's view of one entity."""
+
+    name: str
+    main: bool
+    sentiment: Sentiment | None
+
+
+@dataclass(frozen=True)
 class Labels:
     """What a data set says of an article. `splits` holds names such as `train` or `media/test`."""
 
@@ -58,3 +68,4 @@ class Labels:
     leaning: str | None = None
     stances: tuple[Stance, ...] = ()
     story: str | None = None
+    entities: tuple[EntityLabel, ...] = ()

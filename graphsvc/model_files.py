@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import torch
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 from torch import Tensor
@@ -15,7 +16,7 @@ from graphsvc.errors import InputError
 from graphsvc.knowledge import Knowledge
 from graphsvc.settings import SHIPPED
 
-FORMAT = 1
+FORMAT = 2
 NAMES = ("e2e", "khan", "hyperpartisan")
 
 
@@ -55,9 +56,26 @@ def load_model(folder: Path | None, name: str) -> Saved:
         if (hashlib.sha256(content).hexdigest(), knowledge.fingerprint) != (about["sha256"], about["knowledge"]):
             raise ValueError("a checksum does not match")
         config = {key: tuple(value) if isinstance(value, list) else value for key, value in about["config"].items()}
-        return Saved(config, load(content), knowledge, hashlib.sha256(text.encode()).hexdigest()[:12])
+        saved = Saved(config, load(content), knowledge, hashlib.sha256(text.encode()).hexdigest()[:12])
+        return _from_format_1(saved, name) if about["format"] == 1 else saved
     except (OSError, ValueError, KeyError, SafetensorError) as error:
         raise InputError(f"{folder}: the {name} model is damaged ({error}). Copy or train it again.") from error
+
+
+def _from_format_1(saved: Saved, name: str) -> Saved:
+    """Switch off what format 2 added, so that the model answers as it was trained to."""
+    if name != "e2e":
+        return replace(saved, config=saved.config | {"linear": False})
+    calibration = saved.config["calibration"]
+    return replace(
+        saved,
+        config=saved.config | {"rivals": 1, "calibration": calibration and (*calibration, 0.0, 0.0, 0.0, 0.0)},
+        weights=saved.weights | {"graph_encoder.prominence": torch.zeros(3, saved.config["graph_width"])},
+    )
+
+
+def shipped_config(name: str) -> dict[str, Any]:
+    return json.loads((SHIPPED / f"{name}.json").read_text(encoding="utf-8"))["config"]
 
 
 def shipped_knowledge() -> Knowledge:

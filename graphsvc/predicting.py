@@ -31,13 +31,18 @@ def predict(
     collection: str = "default",
     model: str | Path | None = None,
     min_confidence: float | None = None,
+    explain: bool = False,
 ) -> list[Prediction]:
     """Predict on files, folders and `Article`s. One that cannot be read or saved is logged and does not end the run.
 
     If nothing could be read, the first problem is raised.
     """
     sources = [sources] if isinstance(sources, Source) else sources
-    results = list(predict_each(sources, save=save, collection=collection, model=model, min_confidence=min_confidence))
+    results = list(
+        predict_each(
+            sources, save=save, collection=collection, model=model, min_confidence=min_confidence, explain=explain
+        )
+    )
     predictions = [result for result in results if isinstance(result, Prediction)]
     for problem in (result for result in results if isinstance(result, Skipped)):
         if not predictions:
@@ -53,6 +58,7 @@ def predict_each(
     collection: str = "default",
     model: str | Path | None = None,
     min_confidence: float | None = None,
+    explain: bool = False,
 ) -> Iterator[Prediction | Skipped]:
     """As `predict`, in flat memory: each prediction as it is made, and a `Skipped` for each problem."""
     check_collection(collection)
@@ -65,7 +71,7 @@ def predict_each(
             if save and saver is None:  # only now, so that a bad file is refused at once
                 saver = stack.enter_context(_Saver(collection))
             predictor = predictor or _predictor(model, min_confidence, _version(model))
-            prediction = predictor(item)
+            prediction = predictor(item, explain)
             if saver:
                 yield from saver.submit(prediction, predictor)
             yield prediction

@@ -4,8 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from graphsvc.article import Stance
+from graphsvc.article import EntityLabel, Stance
 from graphsvc.document import Document
+
+
+@dataclass(frozen=True)
+class Explanation:
+    sentences: tuple[tuple[int, float], ...]  # each one's index, and the fall in the label's score without it
+    entities: tuple[str, ...]  # whose knowledge was injected
+
+    def record(self) -> dict[str, Any]:
+        sentences = [{"sentence": number, "effect": effect} for number, effect in self.sentences]
+        return {"sentences": sentences, "entities": list(self.entities)}
 
 
 @dataclass(frozen=True)
@@ -14,6 +24,11 @@ class Leaning:
 
     label: str | None
     scores: Mapping[str, float]
+    explanation: Explanation | None = None
+
+    def record(self) -> dict[str, Any]:
+        why = {"explanation": self.explanation.record()} if self.explanation else {}
+        return {"label": self.label, "scores": dict(self.scores)} | why
 
 
 @dataclass(frozen=True)
@@ -24,28 +39,32 @@ class Prediction:
     stances: tuple[Stance, ...]
     notes: tuple[str, ...]
     model: str  # a fingerprint of the weights
+    entities: tuple[EntityLabel, ...] = ()  # the view of each of the document's; none where the text was not read
 
     def record(self) -> dict[str, Any]:
         document, article = self.document, self.document.article
         involved = {name for stance in self.stances for name in (stance.source, stance.target)}
+        views = self.entities or [EntityLabel(entity.name, False, None) for entity in document.entities]
         return {
             "id": article.id,
             "title": article.title,
             "outlet": article.outlet,
             "date": article.date.isoformat() if article.date else None,
-            "leaning": {"label": self.leaning.label, "scores": dict(self.leaning.scores)},
+            "leaning": self.leaning.record(),
             "hyperpartisan": self.hyperpartisan,
             "sentences": [{"start": s.start, "end": s.end, "text": document.text_of(s)} for s in document.sentences],
             "entities": [
                 {
                     "name": entity.name,
                     "type": entity.type,
+                    "sentiment": view.sentiment,
+                    "main": view.main,
                     "mentions": [
                         {"start": m.start, "end": m.end, "text": document.text_of(m)} for m in entity.mentions
                     ],
                 }
-                for entity in document.entities
-                if entity.is_named or (entity.type == "topic" and entity.name in involved)
+                for entity, view in zip(document.entities, views, strict=True)
+                if entity.is_named or (entity.type == "topic" and (view.main or entity.name in involved))
             ],
             "stances": [dict(vars(stance)) for stance in self.stances],
             "notes": list(self.notes),

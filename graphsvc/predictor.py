@@ -9,6 +9,7 @@ from graphsvc.article import Article
 from graphsvc.backbone.bart import Encoded
 from graphsvc.e2e.model import E2EModel, Example
 from graphsvc.errors import InputError
+from graphsvc.khan import explanation
 from graphsvc.khan.inputs import Words, words_of
 from graphsvc.khan.model import Khan
 from graphsvc.loaders.documents import document_graph
@@ -38,7 +39,7 @@ class Predictor:
         self.knowledge = {each.knowledge.fingerprint: each.knowledge for each in models}
         self.fingerprint = hashlib.sha256("".join(each.fingerprint for each in models).encode()).hexdigest()[:12]
 
-    def __call__(self, article: Article) -> Prediction:
+    def __call__(self, article: Article, explain: bool = False) -> Prediction:
         document = annotate(article)
         if not scope.is_english(document):
             note = "No leaning and no stances: the text does not seem to be English prose."
@@ -52,17 +53,23 @@ class Predictor:
                 encodings[model.config.backbone] = model.backbone.encode(model.backbone.article_layout(document))
             return encodings[model.config.backbone]
 
-        def scores(model: Khan) -> dict[str, float]:
+        def words(model: Khan) -> Words:
             if (key := (model.config.backbone, model.config.words, model.knowledge.fingerprint)) not in inputs:
                 hidden = encoded(model).hidden if model.config.words == "backbone" else None
                 inputs[key] = words_of(document, graphs[key[2]], encoded(model).layout, hidden)
-            values = model.calibrated(model.logits([inputs[key]]))[0].tolist()
+            return inputs[key]
+
+        def scores(model: Khan) -> dict[str, float]:
+            values = model.probabilities([words(model)])[0].tolist()
             return {label: round(value, 3) for label, value in zip(model.config.labels, values, strict=True)}
 
         example = Example(document, graphs[self.e2e.knowledge.fingerprint], encoded=encoded(self.e2e))
-        stances = tuple(self.e2e.stances(self.e2e.generate(example), self.threshold))
+        generated = self.e2e.generate(example)
+        stances, views = tuple(self.e2e.stances(generated, self.threshold)), tuple(self.e2e.views(example, generated))
         if reason := scope.why_no_leaning(document):
-            return Prediction(document, NO_LEANING, None, stances, (reason,), self.fingerprint)
-        sides = scores(self.khan)
-        leaning = Leaning(max(sides, key=sides.__getitem__), sides)
-        return Prediction(document, leaning, scores(self.hyperpartisan)["hyperpartisan"], stances, (), self.fingerprint)
+            return Prediction(document, NO_LEANING, None, stances, (reason,), self.fingerprint, views)
+        sides, graph = scores(self.khan), graphs[self.khan.knowledge.fingerprint]
+        why = explanation.explain(self.khan, document, graph, words(self.khan)) if explain else None
+        leaning = Leaning(max(sides, key=sides.__getitem__), sides, why)
+        hyperpartisan = scores(self.hyperpartisan)["hyperpartisan"]
+        return Prediction(document, leaning, hyperpartisan, stances, (), self.fingerprint, views)

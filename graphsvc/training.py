@@ -10,15 +10,18 @@ from pathlib import Path
 import torch
 
 from graphsvc import settings
+from graphsvc.article import Stance
+from graphsvc.document import Document
 from graphsvc.e2e import config as e2e_config
 from graphsvc.e2e import training as e2e_training
 from graphsvc.e2e.alignment import align
+from graphsvc.e2e.augmentation import with_names
 from graphsvc.e2e.model import E2EModel, Example
 from graphsvc.errors import InputError
 from graphsvc.khan import config as khan_config
 from graphsvc.khan import splits
 from graphsvc.khan import training as khan_training
-from graphsvc.khan.corpus import encoded_corpus
+from graphsvc.khan.corpus import encoded_corpus, read_wordings
 from graphsvc.knowledge import Knowledge
 from graphsvc.loaders.documents import load_documents
 from graphsvc.loaders.knowledge import freeze
@@ -30,7 +33,7 @@ from graphsvc.store.graphs import stored_graphs
 from graphsvc.store.vectors import vector_sets
 
 log = logging.getLogger(__name__)
-NEUTRAL_SHARE = 0.5  # extra sentences without a stance, for each one with
+NEUTRAL_SHARE = 0.15  # extra sentences without a stance, for each one with
 TEST_SPLITS = ("media/test", "test")
 FEWEST_OF_A_LABEL = 6
 SPECTRUM = ("left", "lean left", "center", "lean right", "right")
@@ -62,7 +65,7 @@ def train_e2e(
         knowledge = current_knowledge(database, method)
         train, valid = (list(stance_examples(database, collection, split, knowledge)) for split in ("train", "valid"))
         keys = [listing.key for listing in list_articles(database, extra, "train")] if extra else []
-        sentences = [(document, labels.stances) for document, labels in read_documents(database, keys)]
+        sentences = list(marked_sentences(database, keys))
     with_stance, neutral = ([item for item in sentences if bool(item[1]) == wanted] for wanted in (True, False))
     random.Random(schedule.seed).shuffle(neutral)
     torch.manual_seed(schedule.seed)
@@ -88,13 +91,17 @@ def train_khan(
     Labels that include `hyperpartisan` make the model behind that score; any others make the leaning model.
     """
     with connect() as database:
-        listings = splits.capped(training_articles(database, collection, test_split), per_outlet)
+        available = training_articles(database, collection, test_split)
+        listings = splits.capped(available, per_outlet)
         config = replace(config, labels=labels_of(listings))
         name = "hyperpartisan" if "hyperpartisan" in config.labels else "khan"
         folder = _output(output, name, overwrite)
         knowledge = current_knowledge(database, method)
+        wide = splits.capped(available, max(per_outlet, khan_config.WORDINGS_PER_OUTLET), khan_config.MOST_WORDINGS)
+        wordings = read_wordings(database, wide, config)
         with encoded_corpus(database, listings, config, knowledge, training=True) as corpus:
-            model, scores = khan_training.train(config, knowledge, corpus, schedule)
+            seen_outlets = (test_split or "").startswith("random/")  # validation should be like the test
+            model, scores = khan_training.train(config, replace(corpus, by_outlet=not seen_outlets), wordings, schedule)
     save_model(folder, name, asdict(model.config), model.state_dict(), knowledge)
     return TrainReport(str(folder), knowledge.fingerprint, len(listings), "macro-F1", scores.macro_f1)
 
@@ -145,7 +152,13 @@ def _stance_test_articles(database: Database, listings: Sequence[Listing]) -> se
 def stance_examples(database: Database, collection: str, split: str, knowledge: Knowledge) -> Iterator[Example]:
     keys = [listing.key for listing in list_articles(database, collection, split)]
     for document, graph, labels in load_documents(database, keys, knowledge):
-        yield Example(document, graph, align(document, labels.stances))
+        yield Example(document, graph, align(document, labels.stances), entities=labels.entities)
+
+
+def marked_sentences(database: Database, keys: Sequence[str]) -> Iterator[tuple[Document, Sequence[Stance]]]:
+    """Sentences that are labelled for one marked pair, with a node for both of its names."""
+    for document, labels in read_documents(database, keys):
+        yield with_names(document, labels.stances), labels.stances
 
 
 def current_knowledge(database: Database, method: str | None = None) -> Knowledge:

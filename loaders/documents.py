@@ -11,12 +11,13 @@ from torch_geometric.data import HeteroData
 from graphsvc.article import Labels
 from graphsvc.document import Document, EntityType, MentionKind
 from graphsvc.knowledge import Knowledge
-from graphsvc.names import PARTISAN
+from graphsvc.names import PARTISAN, fold
 from graphsvc.store.corpus import read_documents
 from graphsvc.store.database import Database
 
 ENTITY_TYPES: tuple[str, ...] = get_args(EntityType)
 MENTION_KINDS: tuple[str, ...] = get_args(MentionKind)
+PROMINENCE = 3
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -33,16 +34,17 @@ def document_graph(document: Document, knowledge: Knowledge) -> HeteroData:
 
     | nodes | attributes | edges |
     | --- | --- | --- |
-    | entity | type | subject_of a predicate, object_of a predicate |
+    | entity | type, prominence | subject_of a predicate, object_of a predicate |
     | predicate | span, sentence | |
     | mention | span, sentence, kind, entity | |
-    | knowledge | x: common knowledge | describes an entity |
-    | term | lib, con: political knowledge | |
+    | knowledge | names, x: common knowledge | describes an entity |
+    | term | names, lib, con: political knowledge | |
     | word | span, term | |
     """
     graph = HeteroData()
     entities, predicates = document.entities, document.predicates
     graph["entity"].type = _tensor([ENTITY_TYPES.index(entity.type) for entity in entities])
+    graph["entity"].prominence = _prominence(document)
     graph["entity"].num_nodes = len(entities)
 
     rows = _tensor([(p.start, p.end, p.sentence) for p in predicates], 3)
@@ -62,15 +64,31 @@ def document_graph(document: Document, knowledge: Knowledge) -> HeteroData:
     )
 
     known = {node: entity.id for node, entity in enumerate(entities) if entity.id and knowledge.knows(entity.id)}
-    graph["knowledge"].x = torch.from_numpy(knowledge.common(list(known.values())))
     graph["knowledge", "describes", "entity"].edge_index = _tensor(list(enumerate(known)), 2).T
 
     terms: dict[str, int] = {}
     rows = _tensor([(*span, terms.setdefault(term, len(terms))) for span, term in _words(document, knowledge)], 3)
     graph["word"].update({"span": rows[:, :2], "term": rows[:, 2], "num_nodes": len(rows)})
-    graph["term"].update({side: torch.from_numpy(knowledge.partisan(side, list(terms))) for side in PARTISAN})
-    graph["term"].num_nodes = len(terms)
+    common, lib, con = knowledge_rows(knowledge, list(known.values()), list(terms))
+    graph["knowledge"].update({"x": common, "names": list(known.values())})
+    graph["term"].update({"lib": lib, "con": con, "names": list(terms), "num_nodes": len(terms)})
     return graph
+
+
+def knowledge_rows(knowledge: Knowledge, entities: Sequence[str], terms: Sequence[str]) -> list[Tensor]:
+    """K^com of the entities, then K^lib and K^con of the terms."""
+    rows = knowledge.common(entities), *(knowledge.partisan(side, terms) for side in PARTISAN)
+    return [torch.from_numpy(each) for each in rows]
+
+
+def _prominence(document: Document) -> Tensor:
+    """[entities, 3]: the share of its words in the title, whether the last is there, and how early it comes."""
+    title = {word.removesuffix("s") for word in fold(document.article.title or "").split()}
+    rows = []
+    for entity in document.entities:
+        held = [word.removesuffix("s") in title for word in fold(entity.name).split()] or [False]
+        rows.append((sum(held) / len(held), held[-1], 2 / (2 + entity.mentions[0].sentence) if title else 0))
+    return torch.tensor(rows, dtype=torch.float32).view(-1, PROMINENCE)
 
 
 def _words(document: Document, knowledge: Knowledge) -> Iterator[tuple[tuple[int, int], str]]:

@@ -57,7 +57,11 @@ def seesaw(folder, stories=14):
                 "Meta info for article 0": about,
             },
             f"articles/{story}_DOCUMENT_0": {"title": f"Story {number}", "text": [{"text": text} for text in texts]},
-            f"annotations/{story}_DOCUMENT_0": {"sentence-level stances": stances},
+            f"annotations/{story}_DOCUMENT_0": {
+                "sentence-level stances": stances,
+                "entity lists": [[source, ["People"], ["Main"], ["A"]]],
+                "entity sentiments": {source: [["Slightly Negative", "A"]]},
+            },
         }
         for name, content in files.items():
             (path := folder / f"{name}.json").parent.mkdir(parents=True, exist_ok=True)

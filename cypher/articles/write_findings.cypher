@@ -1,5 +1,5 @@
 // Replace an article's leaning and stances of one origin.
-// Parameters: key, origin, model, properties (of the article), leaning, locals, stances.
+// Parameters: key, origin, model, properties (of the article), leaning, views (of its entity nodes), locals, stances.
 MATCH (a:Article {key: $key})
 SET a += $properties
 WITH a
@@ -7,6 +7,10 @@ OPTIONAL MATCH (a)-[:FROM]->(outlet:Outlet)
 CALL (a) { MATCH (a)-[:LEANS]->(old:Leaning {origin: $origin}) DETACH DELETE old }
 CALL () { MATCH ()-[old:STANCE {article: $key}]->() WHERE old.origin = $origin DELETE old }
 CALL (a) { MATCH (a)-[:HAS_LOCAL]->(old) WHERE NOT EXISTS { (old)-[:STANCE]-() } DETACH DELETE old }
+CALL (a) {
+  MATCH (a)-[:HAS_NODE]->(n:EntityNode) WHERE n.index < size($views) AND n.type <> 'phrase'
+  SET n.sentiment = $views[n.index][0], n.main = $views[n.index][1]
+}
 FOREACH (row IN $leaning | CREATE (a)-[:LEANS]->(l:Leaning) SET l = row, l.origin = $origin, l.model = $model)
 FOREACH (row IN $locals |
   MERGE (l:Local {id: row.id}) SET l.name = row.name

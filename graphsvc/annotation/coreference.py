@@ -59,6 +59,9 @@ class Resolver:
                     token.doc[token.i : token.i + 1], referent, "pronoun" if kind == "pronoun" else "title"
                 )
                 links.append(link)
+            elif member := self._member(index, token):
+                place = links.index(link)
+                link = links[place] = named[token.i] = Link(link.span, member, "title")
             if token.i == link.span.end - 1:
                 self.recent.append((index, link))
                 # "The president" stays the first one named; "the senator" is the latest.
@@ -88,6 +91,18 @@ class Resolver:
         if best and gender and pronoun.i not in quoted:
             best.gender = gender
         return best
+
+    def _member(self, index: int, token: Token) -> Referent | None:
+        """In news, "the Kentucky Republican" is the person just named, and not the party."""
+        if token.text not in ("Republican", "Democrat") or not token.dep_.startswith("nsubj"):
+            return None
+        if not any(child.lower_ == "the" for child in token.lefts):
+            return None
+        for at, link in reversed(self.recent):
+            known = self.lexicon.entries.get(link.referent.id or "")
+            if link.referent.type == "person" and index - at <= 2 and (not known or known.party == token.text[0]):
+                return link.referent
+        return None
 
     def _holder(self, token: Token, named: dict[int, Link]) -> Referent | None:
         title = title_of(token)

@@ -1,5 +1,6 @@
 """Find the spans of a sentence that are names, and the title that stands before each."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -55,6 +56,10 @@ BODIES = frozenset(
     "alliance club church school service authority bureau network federation chamber campaign project fund".split()
 )
 LAWS = frozenset({"act", "bill", "amendment", "plan", "deal", "agreement", "accord", "treaty", "law", "program"})
+_LAW = re.compile(
+    r"\b[A-Z]\w{1,30} v\. [A-Z]\w{1,30}(?: States)?"
+    r"|(?<=[Tt]he )(?:For the )?[A-Z][\w'-]{1,30} (?:(?:[A-Z][\w'-]{1,30}|and|for|of|to) ){0,9}?Act\b(?: of \d{4})?"
+)
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ def find_names(sentence: Span, lexicon: Lexicon) -> list[NameSpan]:
     """Known names first, longest first; then what the recogniser and capital letters mark among the rest."""
     taken: set[int] = set()
     found = []
-    for finder in (_known_people, _known_phrases, _titled, _recognised, _capitalised):
+    for finder in (_laws, _known_people, _known_phrases, _titled, _recognised, _capitalised):
         for name in finder(sentence, lexicon, taken):
             tokens = range(name.span.start, name.span.end)
             if taken.isdisjoint(tokens):
@@ -96,6 +101,8 @@ def _word(token: Token) -> str:
 
 
 def _is_name_word(token: Token) -> bool:
+    if token.shape_ == "X." and token.i and token.nbor(-1).is_title:  # an initial, not the "D." of "D-Calif."
+        return True
     return (
         token.text[0].isupper() and _word(token) not in NOT_NAMES and token.pos_ not in ("PRON", "DET", "ADP", "CCONJ")
     )
@@ -133,6 +140,14 @@ def _person(span: Span) -> NameSpan:
     if title is None and len(before) > 2 and before[0].is_title and "of" in (before[1].text, before[2].text):
         title = next(filter(None, map(title_of, before[2:])), None)  # "Secretary of State John Kerry"
     return NameSpan(span, "person", title=title)
+
+
+def _laws(sentence: Span, lexicon: Lexicon, taken: set[int]) -> Iterator[NameSpan]:
+    """Acts and court cases, whose names hold other names and small words."""
+    text = sentence.text
+    for match in _LAW.finditer(text) if " Act" in text or " v. " in text else ():
+        if span := sentence.doc.char_span(*(sentence.start_char + at for at in match.span())):
+            yield NameSpan(span, "other", lexicon.phrases.get(span.text))
 
 
 def _known_people(sentence: Span, lexicon: Lexicon, taken: set[int]) -> Iterator[NameSpan]:

@@ -22,9 +22,14 @@ HOUSEHOLD = (
     "Ronald Reagan|Rudy Giuliani|Anthony Fauci|"
     "Richard Nixon|Nancy Pelosi|Mitch McConnell|Chuck Schumer|Bernie Sanders|Elizabeth Warren|Mitt Romney|John McCain|"
     "John Boehner|Ted Cruz|Marco Rubio|Alexandria Ocasio-Cortez|Ron DeSantis|Joe Manchin|Vladimir Putin|"
-    "Benjamin Netanyahu|Bashar al-Assad|Angela Merkel|Emmanuel Macron|Robert Mueller|James Comey"
+    "Benjamin Netanyahu|Bashar al-Assad|Angela Merkel|Emmanuel Macron|Robert Mueller|James Comey|"
+    "Jared Kushner|Adam Schiff|Eric Holder|John Kerry|Harry Reid|William Barr|Mike Pompeo|Steven Mnuchin|"
+    "Pete Buttigieg|Amy Klobuchar|Brett Kavanaugh|Neil Gorsuch|Gavin Newsom|Lisa Murkowski|Kyrsten Sinema|"
+    "Chuck Grassley|Dianne Feinstein|Paul Manafort|Steve Bannon|Alejandro Mayorkas|Jen Psaki|Kayleigh McEnany|"
+    "Volodymyr Zelenskyy"
 )
 _HOUSEHOLD = {PersonName.parse(name).surname: name for name in HOUSEHOLD.split("|")}
+_HOUSEHOLD |= {"aoc": "Alexandria Ocasio-Cortez", "jfk": "John F. Kennedy", "fdr": "Franklin D. Roosevelt"}
 _WELL_KNOWN = {*_HOUSEHOLD.values(), *(row[0] for row in table("people"))}
 
 

@@ -21,6 +21,16 @@ class Clause:
     predicate: Span
     objects: tuple[Argument, ...]
 
+    def words(self) -> tuple[str, str, str]:
+        """The subject, the predicate, and the objects with their prepositions."""
+        parts = []
+        for argument in sorted(self.objects, key=lambda argument: argument.span.start):
+            link = argument.head.head
+            if argument.head.dep_ in ("pobj", "pcomp") and link not in self.predicate:
+                parts.append(link.text)
+            parts.append(argument.span.text)
+        return self.subject.span.text, self.predicate.text, " ".join(parts)
+
 
 def extract(sentence: Span) -> Iterator[Clause]:
     for verb in sentence:

@@ -26,6 +26,7 @@ def predict(
     ] = None,
     model: Annotated[Path | None, typer.Option(help="A folder that `train` wrote.")] = None,
     collection: Annotated[str, typer.Option(help="The collection to store them in.")] = "default",
+    explain: Annotated[bool, typer.Option("--explain", help="Give the sentences behind each leaning.")] = False,
 ) -> None:
     """Say which way articles lean and who supports or opposes whom in them."""
     from graphsvc.readers.articles import Skipped
@@ -35,7 +36,7 @@ def predict(
     def records() -> Iterator[Record]:
         nonlocal problems
         options: Record = {"save": save, "collection": collection, "model": model, "min_confidence": min_confidence}
-        for result in graphsvc.predict_each(paths, **options):
+        for result in graphsvc.predict_each(paths, explain=explain, **options):
             if isinstance(result, Skipped):
                 problems += 1
                 log.error("%s", result.reason)
@@ -68,6 +69,10 @@ def _show(record: Record) -> None:
     if label := record["leaning"]["label"]:
         scores = ", ".join(f"{name} {score:.0%}" for name, score in record["leaning"]["scores"].items())
         screen.print(shown(f"Leaning: {label} ({scores}). Hyperpartisan: {record['hyperpartisan']:.0%}."))
+    if why := record["leaning"].get("explanation"):
+        for item in why["sentences"]:
+            screen.print(shown(f"  {item['effect']:+.1%}  {record['sentences'][item['sentence']]['text']}"))
+        screen.print(f"  Knowledge of: {shown(why['entities']) or 'nobody'}")
     for note in record["notes"] + ([] if record["stances"] else ["No stance was found."]):
         screen.print(note)
     last = None

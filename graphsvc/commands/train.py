@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import typer
 
 import graphsvc
-from graphsvc.commands.output import Format, FormatOption, print_reports
+from graphsvc.commands.output import Format, FormatOption, print_reports, print_rows
 from graphsvc.e2e import config as e2e_config
 from graphsvc.khan import config as khan_config
 
@@ -36,6 +36,8 @@ def khan(
         Literal["default", "paper"], typer.Option(help="`paper` learns its own word vectors.")
     ] = "default",
     layers: Annotated[Literal["W", "WS", "WST", "All"] | None, typer.Option(help="The paper's ablations.")] = None,
+    linear: Annotated[bool | None, typer.Option(help="The linear paths beside the attention.")] = None,
+    folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate these options, and save no model.")] = None,
     dim: Annotated[int | None, typer.Option(min=4, max=4096)] = None,
     alpha: Annotated[float | None, typer.Option(min=0, max=1, help="The weight of common knowledge.")] = None,
     beta: Annotated[float | None, typer.Option(min=0, max=1, help="The weight of political knowledge.")] = None,
@@ -53,10 +55,20 @@ def khan(
 ) -> None:
     """The model that says which way an article leans."""
     base = khan_config.PAPER if config == "paper" else khan_config.DEFAULT
+    chosen = _with(base, layers=layers, linear=linear, dim=dim, alpha=alpha, beta=beta, backbone=backbone)
+    schedule = _with(khan_config.Schedule(), epochs=epochs, learning_rate=learning_rate, seed=seed)
+    if folds:
+        if output or test_split:
+            raise typer.BadParameter("--folds tests on every article and saves nothing. Drop --output, --test-split.")
+        rows = graphsvc.cross_validate_khan(
+            chosen, schedule, collection=collection, folds=folds, per_outlet=per_outlet, method=method
+        )
+        print_rows(rows, form)
+        return
     report = graphsvc.train_khan(
         output,
-        _with(base, layers=layers, dim=dim, alpha=alpha, beta=beta, backbone=backbone),
-        _with(khan_config.Schedule(), epochs=epochs, learning_rate=learning_rate, seed=seed),
+        chosen,
+        schedule,
         collection=collection,
         test_split=test_split,
         per_outlet=per_outlet,

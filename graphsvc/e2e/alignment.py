@@ -1,34 +1,20 @@
 """Match a data set's names to an article's entity nodes, to make training targets."""
 
+import math
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from graphsvc.annotation.lexicon import SUFFIXES
 from graphsvc.article import Stance
 from graphsvc.document import Document
 from graphsvc.names import AUTHOR, SOMEONE, fold
 
-FUNCTION_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "of",
-        "to",
-        "on",
-        "in",
-        "for",
-        "and",
-        "with",
-        "by",
-        "from",
-        "that",
-        "s",
-        "united",
-        "states",
-        "president",
-    ]
-)
+LINKING_WORDS = frozenset("of to on in for with by from that at against between about who which over".split())
+FUNCTION_WORDS = LINKING_WORDS | frozenset("a an the and s united states president".split())
+# To support "ending the war" is not to support the war, so such a name is matched whole or not at all.
+REVERSING = re.compile(r"(end|ban|bar|strip|delay|stop|repeal|cut|block|defund|censure|impeach|clos|shut|anti)\w{0,4} ")
 
 
 @dataclass(frozen=True)
@@ -40,14 +26,26 @@ class Aligned:
     target: int | None
 
 
+def _stems(name: str) -> list[str]:
+    return [
+        word.removesuffix("es").removesuffix("s").removesuffix("e") for word in fold(name.replace("'s", "")).split()
+    ]
+
+
 def _words(name: str) -> frozenset[str]:
-    return frozenset(
-        word.removesuffix("s") for word in fold(name.replace("'s", "")).split() if word not in FUNCTION_WORDS
-    )
+    return frozenset(_stems(" ".join(word for word in name.split() if fold(word) not in FUNCTION_WORDS)))
 
 
-def align(document: Document, stances: Sequence[Stance]) -> dict[int, list[Aligned]]:
-    """Each sentence's stances in the paper's order: by where their entities first occur in it."""
+def _head(name: str) -> str:
+    """The noun that a name is about: "plan" in "Obama's plan to expand overtime"."""
+    words = name.split()
+    end = next((at for at, word in enumerate(words) if at and word.lower() in LINKING_WORDS), len(words))
+    stems = [stem for stem in _stems(" ".join(words[:end])) if stem not in SUFFIXES]
+    return stems[-1] if stems else ""
+
+
+def node_finder(document: Document) -> Callable[[str, int], int | None]:
+    """Finds the node that a name means, preferring one that is mentioned near the given sentence."""
     entities = {node: entity for node, entity in enumerate(document.entities) if entity.type != "phrase"}
     exact = {fold(document.text_of(m)): node for node, e in entities.items() for m in e.mentions if m.kind == "name"}
     exact |= {fold(entity.name): node for node, entity in reversed(entities.items())}
@@ -56,18 +54,27 @@ def align(document: Document, stances: Sequence[Stance]) -> dict[int, list[Align
     def node_for(name: str, sentence: int) -> int | None:
         if name in (AUTHOR, SOMEONE) or fold(name) in exact:
             return None if name in (AUTHOR, SOMEONE) else exact[fold(name)]
-        wanted, best, best_score = _words(name), None, 0.3
+        wanted, head, best, best_score = _words(name), _head(name), None, 0.3
+        reverses = REVERSING.match(f"{fold(name)} ")
         for node, found in words.items():
-            if shared := len(wanted & found):
-                entity = entities[node]
-                if entity.type == "person" and fold(entity.name).split()[-1].removesuffix("s") not in _words(
-                    name.split()[-1]
-                ):
-                    continue  # "Trump's wall" is not Trump
-                near = min(abs(mention.sentence - sentence) for mention in entity.mentions)
-                score = 2 * shared / (len(wanted) + len(found)) + 0.25 / (1 + near) - 0.05
-                best, best_score = (node, score) if score > best_score else (best, best_score)
+            entity = entities[node]
+            overlap = 2 * len(wanted & found) / max(1, len(wanted) + len(found))
+            # "Trump's wall" is not Trump, and a "shooting at a clinic" is not the clinic.
+            if not overlap or (head != _head(entity.name) and (overlap < 0.75 or entity.type == "person")):
+                continue
+            if reverses and _stems(reverses[0])[0] not in found:
+                continue
+            near = min(abs(mention.sentence - sentence) for mention in entity.mentions)
+            score = overlap + 0.1 * math.log(len(entity.mentions)) + 0.1 / (1 + near)
+            best, best_score = (node, score) if score > best_score else (best, best_score)
         return best
+
+    return node_for
+
+
+def align(document: Document, stances: Sequence[Stance]) -> dict[int, list[Aligned]]:
+    """Each sentence's stances in the paper's order: by where their entities first occur in it."""
+    node_for = node_finder(document)
 
     def position(node: int | None, sentence: int) -> int:
         mentions = document.entities[node].mentions if node is not None else ()

@@ -1,6 +1,7 @@
 """Ways to make more of a small training set."""
 
 import random
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,12 +30,14 @@ def swap_names(document: Document, rng: random.Random) -> Document:
     """Give people other names and exchange the parties, so that the model reads the sentence and not its prior."""
     entities = list(document.entities)
     edits: dict[tuple[int, int], str] = {}
+    words = dict(PARTIES)  # for the title
     for node, entity in enumerate(entities):
         names = [(mention, document.text_of(mention)) for mention in entity.mentions if mention.kind == "name"]
         if entity.type == "person":
             known = shipped_lexicon().entries.get(entity.id or "")
             other = rng.choice(_stand_ins(known.gender if known else None))
             entities[node] = replace(entity, name=other.name, id=other.id)
+            words |= dict(zip(entity.name.split()[::-1], other.name.split()[::-1], strict=False))
             edits |= {(m.start, m.end): other.name if " " in text else other.name.split()[-1] for m, text in names}
         elif any(text in PARTIES for _, text in names):
             entities[node] = replace(entity, id=None)
@@ -51,7 +54,7 @@ def swap_names(document: Document, rng: random.Random) -> Document:
         return replace(part, start=start, end=end)
 
     return Document(
-        Article(text),  # the title would still hold the old names
+        Article(text, re.sub(r"\w+", lambda word: words.get(word[0], word[0]), document.article.title or "") or None),
         tuple(map(moved, document.sentences)),
         tuple(replace(entity, mentions=tuple(map(moved, entity.mentions))) for entity in entities),
         tuple(map(moved, document.predicates)),
@@ -80,6 +83,19 @@ def bundle(items: Sequence[tuple[Document, Sequence[Stance]]]) -> tuple[Document
         for number, found in align(document, stances).items():
             gold[number + first] = [Aligned(a.stance, _plus(a.source, nodes), _plus(a.target, nodes)) for a in found]
     return Document(Article(text), tuple(sentences), tuple(entities), tuple(predicates)), gold
+
+
+def with_names(document: Document, stances: Sequence[Stance]) -> Document:
+    """Give each name that the first sentence spells, and the linker has no node for, one of its own."""
+    found = align(document, stances).get(0, ())
+    ends = (end for a in found for end in ((a.stance.source, a.source), (a.stance.target, a.target)))
+    starts = {name: document.article.text.find(name) for name, node in ends if node is None}
+    added = (
+        Entity(name, "other", None, (Mention(start, start + len(name), 0, "name"),))
+        for name, start in starts.items()
+        if name and start >= 0
+    )
+    return replace(document, entities=(*document.entities, *added))
 
 
 def _plus(node: int | None, shift: int) -> int | None:

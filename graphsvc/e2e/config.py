@@ -1,5 +1,6 @@
 """The E2E model's options. `FAST` is what ships; `PAPER` and its options cover Table 2 of the paper."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -21,10 +22,12 @@ class E2EConfig:
     encoder_rank: int = 32
     decoder_rank: int = 16
     graph_width: int = 256
-    # Fitted on validation data after training: confidence = sigmoid(a log P(any) + b log P(this | any) + c).
-    calibration: tuple[float, float, float] | None = None
+    rivals: int = 3  # `fast` only: sources that are tried at each turn, and targets for each
+    # Fitted on validation data after training; see `confidence` and `overview`.
+    calibration: tuple[float, ...] | None = None
+    overview: Sequence[Sequence[float]] | None = None
     threshold: float = 0.2  # the default --min-confidence
-    further_threshold: float = 0.2  # P(this | any) for a second stance in a sentence known to hold one
+    further_threshold: float = 0.2  # the confidence of a second stance in a sentence known to hold one
 
 
 FAST = E2EConfig()
@@ -33,7 +36,7 @@ PAPER = replace(FAST, style="paper", entity_list=True)
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: int = 5
+    epochs: int = 4
     learning_rate: float = 6e-4
     swap_share: float = 0.35  # of articles whose names are swapped in an epoch
     seed: int = 0

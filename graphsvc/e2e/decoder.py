@@ -38,6 +38,10 @@ class DecoderState:
     rows: Tensor
     positions: Tensor
 
+    def drop(self, steps: Tensor) -> None:
+        """Hide these of the latest steps (a mask) from all later ones."""
+        self.rows[len(self.rows) - len(steps) :][steps] = -1
+
 
 class DistanceBias(nn.Module):
     def __init__(self, heads: int) -> None:
@@ -113,7 +117,8 @@ class Decoder(nn.Module):
     def forward(self, inputs: Tensor, rows: Tensor, positions: Tensor, state: DecoderState) -> Tensor:
         """Take further steps: `inputs` is [steps, width], and `rows` and `positions` are [steps]."""
         state.rows, state.positions = torch.cat((state.rows, rows)), torch.cat((state.positions, positions))
-        visible = (rows[:, None] == state.rows) & (positions[:, None] >= state.positions)
+        visible = (rows[:, None] == state.rows) & (positions[:, None] > state.positions)
+        visible.diagonal(len(state.rows) - len(rows)).fill_(True)  # steps at one position are alternatives
         mask = torch.where(visible, 0.0, -torch.inf)[None]
         frozen = self.backbone.bart.decoder
         z = frozen.layernorm_embedding(

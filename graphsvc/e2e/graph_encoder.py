@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 from torch_geometric.nn import GATConv
 from torch_geometric.utils import scatter, to_undirected
 
 from graphsvc.backbone.layers import DROPOUT
 from graphsvc.e2e.config import E2EConfig
 from graphsvc.e2e.passages import NODE_TYPES, Passage
+from graphsvc.loaders.documents import PROMINENCE
 
 LAYERS, HEADS = 2, 8
 
@@ -56,6 +58,7 @@ class GraphEncoder(nn.Module):
         nn.init.normal_(self.node_type.weight, std=0.1)
         nn.init.normal_(self.frequency.weight, std=0.1)
         nn.init.zeros_(self.frequency.bias)
+        self.prominence = nn.Parameter(0.2 * torch.randn(PROMINENCE, narrow))
         self.wiki = mlp(knowledge_width, narrow // 2, narrow)
         self.layers = nn.ModuleList(GraphLayer(narrow) for _ in range(LAYERS if config.graph else 0))
         self.salience = nn.Linear(narrow, 1) if config.salience or config.pipeline else None
@@ -68,6 +71,7 @@ class GraphEncoder(nn.Module):
         start = scatter(spans, passage.span_node, dim_size=total, reduce="mean")
         mentions = torch.bincount(passage.span_node, minlength=total)[:, None].log1p()
         x = self.down(start) + self.node_type(passage.node_type) + self.frequency(mentions)
+        x = x + F.pad(passage.prominence @ self.prominence, (0, 0, 0, total - entities))
         text_nodes = total - len(passage.knowledge)
         x = torch.cat((x[:text_nodes], x[text_nodes:] + self.wiki(passage.knowledge)))
 

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
 import torch
@@ -10,13 +12,15 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch_geometric.data import HeteroData
 
-from graphsvc.article import Stance
+from graphsvc.article import EntityLabel, Stance
 from graphsvc.backbone.bart import Encoded, load_backbone
 from graphsvc.backbone.layers import EncoderLayers, for_prediction
 from graphsvc.backbone.layout import END, OTHER, START, Layout, Piece, lay_out, tokenise
 from graphsvc.batching import batched
 from graphsvc.document import Document
+from graphsvc.e2e import overview
 from graphsvc.e2e.alignment import Aligned
+from graphsvc.e2e.confidence import confidence
 from graphsvc.e2e.config import E2EConfig
 from graphsvc.e2e.decoder import Decoder
 from graphsvc.e2e.graph_encoder import GraphEncoder, Reading
@@ -26,7 +30,7 @@ from graphsvc.e2e.speller import SEPARATOR, Speller
 from graphsvc.e2e.triplets import Generated
 from graphsvc.hardware import device, mixed_precision
 from graphsvc.knowledge import Knowledge
-from graphsvc.model_files import load_model
+from graphsvc.model_files import load_model, shipped_config
 
 PASSAGE_SENTENCES = 64  # targets that are decoded together; this keeps a long article's cost linear
 PASSAGE_REACH = 8  # sentences beyond a passage whose entities it may still point at
@@ -45,6 +49,8 @@ class Example:
     closed: bool = True  # whether a sentence's gold stances are all that it holds
     targets: Sequence[int] | None = None  # the sentences to decode; all by default
     encoded: Encoded | None = None
+    bundled: bool = False  # whether empty sentences part it into unrelated texts
+    entities: Sequence[EntityLabel] = ()  # gold
 
 
 class E2EModel(nn.Module):
@@ -58,7 +64,7 @@ class E2EModel(nn.Module):
         self.encoder = EncoderLayers(layers, config.encoder_rank)
         self.graph_encoder = GraphEncoder(config, backbone.width, knowledge.common([]).shape[1])
         self.decoder = Decoder(backbone, config)
-        self.head = Pointer(backbone.width, config.graph_width) if fast else Speller(backbone)
+        self.head = Pointer(backbone.width, config.graph_width, config.rivals) if fast else Speller(backbone)
         self.to(device())
 
     @staticmethod
@@ -78,25 +84,48 @@ class E2EModel(nn.Module):
 
     @torch.inference_mode()
     def generate(self, example: Example, at_least_one: bool = False) -> list[Generated]:
+        topics = {entity.name for entity in example.document.entities if entity.type == "topic"}
         with mixed_precision():
             return [
-                triplet
+                replace(triplet, topics=(triplet.source in topics) + (triplet.target in topics))
                 for reading, passage in self._read(example)
                 for triplet in self.head.generate(self.decoder, reading, passage, at_least_one)
             ]
 
+    @torch.inference_mode()
+    def compare(self, example: Example, options: Sequence[Aligned]) -> Tensor:
+        """log p of each option as the first stance of the example's one target sentence."""
+        with mixed_precision():
+            reading, passage = next(self._read(example))
+            golds = ({option.stance.sentence: [option]} for option in options)
+            return torch.cat([self.head.log_likelihood(self.decoder, reading, passage, g, False) for g in golds]).cpu()
+
     def stances(self, generated: Sequence[Generated], threshold: float | None = None) -> list[Stance]:
         """The triplets whose calibrated confidence reaches the threshold, in the order of the text."""
-        least = self.config.threshold if threshold is None else threshold
-        stances = (Stance(g.sentence, g.source, g.polarity, g.target, self.confidence(g)) for g in generated)
-        return sorted((s for s in stances if s.confidence >= least), key=lambda s: (s.sentence, -s.confidence))
+        least, weights = self.config.threshold if threshold is None else threshold, self.config.calibration
+        stances = (Stance(g.sentence, g.source, g.polarity, g.target, confidence(weights, g)) for g in generated)
+        return sorted(
+            (s for s in stances if s.confidence >= least), key=lambda s: (s.sentence, -s.confidence, s.triplet)
+        )
 
-    def confidence(self, triplet: Generated) -> float:
-        if self.config.calibration is None:
-            return round(triplet.any_stance * triplet.probability, 3)
-        a, b, c = self.config.calibration
-        logit = a * math.log(triplet.any_stance) + b * math.log(max(triplet.probability, 1e-9)) + c
-        return round((1 + math.tanh(logit / 2)) / 2, 3)
+    @cached_property
+    def overview_weights(self) -> overview.Weights:
+        """A model whose data rated no entities borrows the shipped one's, which need only its triplets."""
+        return self.config.overview or shipped_config("e2e")["overview"]
+
+    def views(self, example: Example, generated: Sequence[Generated]) -> list[EntityLabel]:
+        features = overview.features(example.document, example.graph, generated)
+        return overview.overview(self.overview_weights, example.document, features)
+
+    def encode(self, example: Example) -> Encoded:
+        """The shared layers' work, which training cannot change."""
+        if example.encoded:
+            return example.encoded
+        if not example.bundled:
+            return self.backbone.encode(self.backbone.article_layout(example.document))
+        _, pieces = tokenise(self.backbone.tokenizer, example.document)
+        texts = groupby(pieces, lambda piece: bool(piece.ids))
+        return self.backbone.encode(lay_out([([], list(text)) for has_words, text in texts if has_words]))
 
     def _read(self, example: Example) -> Iterator[tuple[Reading, Passage]]:
         document, config = example.document, self.config
@@ -104,7 +133,7 @@ class E2EModel(nn.Module):
         targets = [number for number in chosen if document.sentences[number].end > document.sentences[number].start]
         wiki = config.wiki and config.graph
         if config.style == "fast":
-            encoded = example.encoded or self.backbone.encode(self.backbone.article_layout(document))
+            encoded = self.encode(example)
             tokens = self.encoder(encoded.hidden, encoded.layout.lengths)[encoded.layout.keep]
             passages = math.ceil(len(targets) / PASSAGE_SENTENCES)
             for group in batched(targets, math.ceil(len(targets) / max(1, passages))):

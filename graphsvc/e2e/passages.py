@@ -36,6 +36,7 @@ class Passage:
     span_distance: Tensor  # [targets, spans]
     mention_kind: Tensor  # [mentions]
     speaker: Tensor  # [targets], the entity node that is quoted, or -1
+    prominence: Tensor  # [entities, PROMINENCE]
     node_type: Tensor  # [nodes]
     edges: Tensor  # [2, edges], one way; the graph encoder adds the reverse ones
     knowledge: Tensor  # [knowledge nodes, width]
@@ -107,6 +108,7 @@ def cut(
         "span_distance": span_distance,
         "mention_kind": mention.kind[mentioned],
         "speaker": torch.tensor([-1 if speaker is None else int(entity_node[speaker]) for speaker in speakers]),
+        "prominence": graph["entity"].prominence[entities],
         "node_type": torch.cat(
             (graph["entity"].type[entities], torch.tensor([PREDICATE, GLOBAL, KNOWLEDGE]).repeat_interleave(counts))
         ),

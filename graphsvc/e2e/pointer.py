@@ -4,6 +4,7 @@ A triplet takes two steps: its source (or the end), then its target with the pol
 over its mentions, so the model may point at "he" and leave the name to the linker.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -25,6 +26,7 @@ END, UNNAMED, BY_AUTHOR, BY_SOMEONE = SPECIAL = range(4)
 # What a step's input is: the sentence, a source, or a target with its polarity.
 START, SOURCE, TARGET = range(3)
 NEVER = -1e4
+UNLIKELY = 1e-3
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,9 @@ class Choices:
 
 
 class Pointer(nn.Module):
-    def __init__(self, width: int, key_width: int) -> None:
+    def __init__(self, width: int, key_width: int, rivals: int) -> None:
         super().__init__()
+        self.rivals = rivals
         self.norm = nn.LayerNorm(width)
         self.key = mlp(2 * width, key_width, key_width)
         self.query = mlp(3 * width, key_width, 2 * key_width)
@@ -141,41 +144,53 @@ class Pointer(nn.Module):
         return each.new_zeros(len(sequences)).index_add(0, rows, each)
 
     def generate(self, decoder: Decoder, reading: Reading, passage: Passage, at_least_one: bool) -> list[Generated]:
-        """Greedy decoding that goes on past a likely end, so that each triplet has a probability to be judged by."""
+        """Follow the likeliest triplets past a likely end, and note their rivals at each turn.
+
+        A triplet's probability is the sum over the turns at which it could come.
+        """
         choices, state = self._choices(reading, passage), decoder.begin(reading, passage)
         rows = torch.arange(len(passage.sentences), device=choices.choice.device)
         kinds, last = torch.full_like(rows, START), torch.full_like(rows, END)
         any_stance, reached = torch.ones_like(rows).float(), torch.ones_like(rows).float()
         history: list[tuple[Tensor, Tensor]] = []
-        found = []
+        chances: dict[tuple[int, int, int], list[float]] = defaultdict(lambda: [0.0] * len(POLARITIES))
         for turn in range(MOST_TRIPLETS):
             *_, p_source = self._step(decoder, state, choices, rows, 2 * turn, kinds, last)
             goes_on = (1 - p_source[:, END]).clamp(min=1e-6)
             (reached if turn else any_stance)[rows] *= goes_on
-            p_source, source = (p_source[:, BY_AUTHOR:] / goes_on[:, None]).max(1)
-            alive = (reached[rows] * (1 if at_least_one else any_stance[rows])) > (5 if turn else 1) * NEGLIGIBLE
-            rows, p_source, source = rows[alive], p_source[alive], source[alive] + BY_AUTHOR
-            if not len(rows):
+            p_source, sources = (p_source[:, BY_AUTHOR:] / goes_on[:, None]).topk(
+                min(self.rivals, len(choices.names) - 2)
+            )
+            stake = reached[rows] * (1 if at_least_one else any_stance[rows])
+            tried = stake[:, None] * p_source > 4 * NEGLIGIBLE
+            tried[:, 0] = stake > (5 if turn else 1) * NEGLIGIBLE
+            tried &= tried[:, :1].clone()
+            at, rank = tried.nonzero().T
+            if not len(at):
                 break
+            rows, source = rows[at], sources[at, rank] + BY_AUTHOR
             kinds = torch.full_like(rows, SOURCE)
             z, inputs, mentions, p_target = self._step(decoder, state, choices, rows, 2 * turn + 1, kinds, source)
-            for sources, targets in history:  # no pair twice
-                p_target[torch.arange(len(rows)), torch.where(sources[rows] == source, targets[rows], END)] = 0
-            p_target[:, BY_SOMEONE] *= source != BY_SOMEONE
-            p_target[:, BY_SOMEONE] *= source != BY_AUTHOR  # a stance needs a named end
-            p_target, last = p_target[:, BY_SOMEONE:].max(1)
-            last = last + BY_SOMEONE
-            p_polarity, polarity = self._polarity(choices, z, inputs, mentions, last).exp().max(1)
-            kinds = TARGET + polarity
-            blank = rows.new_zeros(len(passage.sentences))
+            state.drop(rank > 0)
+            for earlier, targets in history:  # no pair twice
+                p_target[torch.arange(len(rows)), torch.where(earlier[rows] == source, targets[rows], END)] = 0
+            p_target[:, BY_SOMEONE] *= (source != BY_SOMEONE) & (source != BY_AUTHOR)  # a stance needs a named end
+            p_target, targets = p_target[:, BY_SOMEONE:].topk(min(self.rivals, len(choices.names) - BY_SOMEONE))
+            targets += BY_SOMEONE
+            signs = torch.stack([self._polarity(choices, z, inputs, mentions, t).exp() for t in targets.T], 1)
+            joint = (reached[rows] * p_source[at, rank])[:, None, None] * p_target[..., None] * signs
+            for row, s, rivals, values in zip(*(x.tolist() for x in (rows, source, targets, joint)), strict=True):
+                for t, each in zip(rivals, values, strict=True):
+                    chances[row, s, t] = [a + b for a, b in zip(chances[row, s, t], each, strict=True)]
+            rows, source, last, signs = (x[rank == 0] for x in (rows, source, targets[:, 0], signs[:, 0]))
+            kinds, blank = TARGET + signs.argmax(1), rows.new_zeros(len(passage.sentences))
             history.append((blank.index_put((rows,), source), blank.index_put((rows,), last)))
-            columns = rows, source, polarity, last, any_stance[rows], reached[rows] * p_source * p_target * p_polarity
-            found += [
-                Generated(passage.sentences[row], choices.names[s], POLARITIES[sign], choices.names[t], p_any, p)
-                for row, s, sign, t, p_any, p in zip(*(column.tolist() for column in columns), strict=True)
-                if p > 1e-9
-            ]
-        return found
+        names, p_any = choices.names, any_stance.tolist()
+        return [
+            Generated(passage.sentences[row], names[s], POLARITIES[each.index(p)], names[t], p_any[row], min(p, 1.0))
+            for (row, s, t), each in chances.items()
+            if (p := max(each)) > UNLIKELY
+        ]
 
     def _step(
         self,

@@ -21,6 +21,7 @@ class Generated:
     target: str
     any_stance: float  # P(the sentence holds a stance)
     probability: float  # P(this triplet | it does)
+    topics: int = 0  # how many of its two ends are topics
 
 
 def packed(lengths: Sequence[int]) -> tuple[Tensor, Tensor]:

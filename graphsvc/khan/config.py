@@ -7,6 +7,7 @@ from graphsvc.errors import InputError
 
 Layers = Literal["W", "WS", "WST", "All"]
 PER_OUTLET = 100  # training articles; more of one outlet teach its style and little else
+WORDINGS_PER_OUTLET, MOST_WORDINGS = 400, 20_000  # for the wording path and the baseline, which are fitted in memory
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class KhanConfig:
     # `backbone` takes word vectors from the encoding that the E2E model needs anyway; `learned` starts from nothing.
     words: Literal["backbone", "learned"] = "backbone"
     layers: Layers = "All"  # word, sentence and title attention; `All` adds knowledge
+    linear: bool = True  # the linear paths beside the attention; they need `backbone` words
     dim: int = 128
     heads: int = 4
     alpha: float = 0.2  # the weight of common knowledge in Algorithm 1
@@ -26,12 +28,14 @@ class KhanConfig:
     offsets: tuple[float, ...] = ()  # added to the logits, to calibrate them for balanced classes
 
     def __post_init__(self) -> None:
+        if self.linear and self.words != "backbone":
+            raise InputError("--linear needs the backbone's words, so it cannot go with --config paper.")
         if self.dim % self.heads:
             raise InputError(f"--dim is {self.dim}; it must be a multiple of the {self.heads} attention heads.")
 
 
 DEFAULT = KhanConfig()
-PAPER = replace(DEFAULT, words="learned", dropout=0.3)
+PAPER = replace(DEFAULT, words="learned", linear=False, dropout=0.3)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from graphsvc.khan.boilerplate import is_furniture, outlet_marks
 from graphsvc.loaders.documents import MENTION_KINDS
 
 NAME = MENTION_KINDS.index("name")
+TOKEN_FIELDS = ("ids", "vectors", "sentence", "entity", "term")
 STEPS = 127  # word vectors are kept as bytes, each scaled to its largest value
 
 
@@ -29,7 +30,7 @@ class Words(NamedTuple):
     con: Tensor  # K^con
 
     def only(self, tokens: Tensor) -> "Words":
-        return self._replace(**{name: getattr(self, name)[tokens] for name in self._fields[:5]})
+        return self._replace(**{name: getattr(self, name)[tokens] for name in TOKEN_FIELDS})
 
 
 def words_of(
@@ -57,9 +58,9 @@ def words_of(
         layout.sentence,
         _painted(layout, mention.span[named], row[mention.entity[named]]),
         _painted(layout, word.span, word.term),
-        graph["knowledge"].x.half(),
-        graph["term"].lib.half(),
-        graph["term"].con.half(),
+        graph["knowledge"].x,
+        graph["term"].lib,
+        graph["term"].con,
     )
     cuts = []
     for sentence in document.sentences:

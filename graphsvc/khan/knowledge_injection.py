@@ -26,9 +26,9 @@ class KnowledgeInjection(nn.Module):
         self.fuse = nn.Linear(2 * config.dim, config.dim)
 
     def forward(self, e: Tensor, words: Words) -> Tensor:
-        common = (1 - self.alpha) * e + self.alpha * _at(self.common(words.common.float()), words.entity)
-        lib = (1 - self.beta) * common + self.beta * _at(self.lib(words.lib.float()), words.term)
-        con = (1 - self.beta) * common + self.beta * _at(self.con(words.con.float()), words.term)
+        common = (1 - self.alpha) * e + self.alpha * _at(self.common(words.common), words.entity)
+        lib = (1 - self.beta) * common + self.beta * _at(self.lib(words.lib), words.term)
+        con = (1 - self.beta) * common + self.beta * _at(self.con(words.con), words.term)
         return self.fuse(torch.cat((lib, con), 1)) + e
 
 

@@ -15,10 +15,12 @@ from graphsvc.khan.attention import GroupAttention
 from graphsvc.khan.config import KhanConfig
 from graphsvc.khan.inputs import Batch, Words, collate
 from graphsvc.khan.knowledge_injection import KnowledgeInjection
+from graphsvc.khan.linear_paths import LinearPaths
 from graphsvc.knowledge import Knowledge
 from graphsvc.model_files import load_model
 
 LONGEST_SENTENCE, MOST_SENTENCES = 96, 256  # that attend to each other
+ATTENTION_SHARE = 0.3  # of the logits, where there are linear paths too
 
 
 class Khan(nn.Module):
@@ -38,6 +40,8 @@ class Khan(nn.Module):
         self.dropout = nn.Dropout(config.dropout)
         self.output = nn.Linear(dim, len(config.labels))
         self.to(device())
+        labels = len(config.labels)  # the linear paths stay on the CPU
+        self.linear = LinearPaths(self.backbone.tokenizer, self.backbone.width, labels) if config.linear else None
 
     @staticmethod
     def load(folder: Path | None = None, name: str = "khan") -> "Khan":
@@ -72,9 +76,15 @@ class Khan(nn.Module):
     def logits(self, articles: Sequence[Words]) -> Tensor:
         return self(collate(articles, device())).cpu()
 
-    def calibrated(self, logits: Tensor) -> Tensor:
-        """Probabilities, as if each label were equally common."""
-        return (logits / self.config.temperature + torch.tensor(self.config.offsets or [0.0])).softmax(1)
+    @torch.inference_mode()
+    def probabilities(self, articles: Sequence[Words]) -> Tensor:
+        """[articles, labels], as if each label were equally common."""
+        linear = torch.stack([self.linear(words) for words in articles]) if self.linear else None
+        return self.mixed(self.logits(articles), linear)
+
+    def mixed(self, logits: Tensor, linear: Tensor | None) -> Tensor:
+        logits = logits / self.config.temperature + torch.tensor(self.config.offsets or [0.0])
+        return (logits if linear is None else torch.lerp(linear, logits, ATTENTION_SHARE)).softmax(1)
 
 
 class TitleAttention(nn.Module):

@@ -1,6 +1,7 @@
 """Which articles to train and validate on, and how much each counts."""
 
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -21,16 +22,34 @@ def weights(listings: Sequence[Listing]) -> np.ndarray:
     return each / each.mean()
 
 
+def gold(listings: Sequence[Listing], labels: Sequence[str]) -> np.ndarray:
+    return np.array([labels.index(listing.leaning or "") for listing in listings])
+
+
+def _publisher(outlet: str) -> str:
+    """One name for all hosts of a site: blogs.wsj.com and wsj.com."""
+    host = re.fullmatch(r"(?:[a-z\d-]+\.)*?([a-z\d-]+(?:\.com?|\.org|\.net)?\.[a-z]+)", outlet)
+    return host[1] if host else outlet
+
+
+def has_outlets(listings: Sequence[Listing]) -> bool:
+    """Whether each label has enough outlets to hold whole ones out."""
+    outlets = Counter(label for label, _ in {(x.leaning, _publisher(x.outlet or "")) for x in listings})
+    return min(outlets.values()) >= FEWEST_OUTLETS
+
+
+def groups(listings: Sequence[Listing], by_outlet: bool) -> list[list[int]]:
+    """Articles that must stay together: those of one outlet, or else of one text."""
+    found: dict[str, list[int]] = defaultdict(list)
+    for index, listing in enumerate(listings):
+        found[_publisher(listing.outlet) if by_outlet and listing.outlet else listing.digest].append(index)
+    return list(found.values())
+
+
 def folds(listings: Sequence[Listing], count: int, seed: int, by_outlet: bool = True) -> list[list[int]]:
     """Stratified folds. Where each label has enough outlets, an outlet lies in one fold; so does a repeated text."""
-    outlets: dict[str | None, set[str | None]] = defaultdict(set)
-    for listing in listings:
-        outlets[listing.leaning].add(listing.outlet)
-    by_outlet = by_outlet and min(map(len, outlets.values())) >= FEWEST_OUTLETS
-    groups: dict[str, list[int]] = defaultdict(list)
-    for index, listing in enumerate(listings):
-        groups[(by_outlet and listing.outlet) or listing.digest].append(index)
-    shuffled = random.Random(seed).sample(list(groups.values()), len(groups))
+    shuffled = groups(listings, by_outlet and has_outlets(listings))
+    random.Random(seed).shuffle(shuffled)
     result: list[list[int]] = [[] for _ in range(count)]
     filled: Counter[tuple[int, str | None]] = Counter()
     for group in sorted(shuffled, key=len, reverse=True):
@@ -41,15 +60,15 @@ def folds(listings: Sequence[Listing], count: int, seed: int, by_outlet: bool = 
     return [sorted(fold) for fold in result]
 
 
-def capped(listings: Sequence[Listing], limit: int) -> list[Listing]:
-    """A fair sample of at most `limit` articles of each outlet. Those with no outlet are all kept."""
+def capped(listings: Sequence[Listing], limit: int, total: int | None = None) -> list[Listing]:
+    """A fair sample of at most `limit` articles of each outlet, and of `total` in all."""
     seen: Counter[str | None] = Counter()
     kept = []
     for listing in sorted(listings, key=lambda listing: listing.digest):
         seen[listing.outlet] += 1
         if not listing.outlet or seen[listing.outlet] <= limit:
             kept.append(listing)
-    return kept
+    return kept[:total]
 
 
 def without(total: int, fold: Sequence[int]) -> list[int]:

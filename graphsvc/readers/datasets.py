@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from statistics import mode
 from typing import Any
 from urllib.parse import urlsplit
 
-from graphsvc.article import Article, Labels, Polarity, Stance
+from graphsvc.article import Article, EntityLabel, Labels, Polarity, Stance
 from graphsvc.errors import InputError
 from graphsvc.names import AUTHOR, SOMEONE
 from graphsvc.readers import tables
@@ -71,7 +72,16 @@ def read_seesaw(path: Path) -> Iterator[Labelled | Skipped]:
             for sentence, rows in files["annotations", stem]["sentence-level stances"].items()
             for row in rows
         )
-        yield article, Labels((meta["Split"],), SIDES[about["bias_label"]], stances, story)
+        entities = tuple(_seesaw_entities(files["annotations", stem]))
+        yield article, Labels((meta["Split"],), SIDES[about["bias_label"]], stances, story, entities)
+
+
+def _seesaw_entities(annotations: dict[str, Any]) -> Iterator[EntityLabel]:
+    """Where there are several annotators the commonest answer counts. Degrees of sentiment are dropped."""
+    for name, _, salience, _ in annotations.get("entity lists", ()):
+        votes = [rating.split()[-1].lower() for rating, _ in annotations["entity sentiments"].get(name, ())]
+        sentiments = [vote for vote in votes if vote != "unknown"]
+        yield EntityLabel(one_line(name), mode(salience) == "Main", mode(sentiments) if sentiments else None)
 
 
 def _seesaw_name(name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from graphsvc.article import Article, Labels, Stance
+from graphsvc.article import Article, EntityLabel, Labels, Stance
 from graphsvc.document import Document, Entity
 from graphsvc.errors import InputError
 from graphsvc.names import AUTHOR, SOMEONE, entity_id, fold
@@ -23,6 +23,7 @@ class _Findings:
     marks: Row  # properties of the article; if it has them already, these findings are stored
     leaning: Row | None
     stances: Sequence[Stance]
+    views: Sequence[EntityLabel] = ()  # of each entity node
 
 
 def check_collection(collection: str) -> None:
@@ -45,7 +46,10 @@ def already_stored(database: Database, collection: str, articles: Sequence[Artic
 def save_document(database: Database, collection: str, document: Document, labels: Labels | None = None) -> Outcome:
     findings = None
     if labels:
-        marks = {"labelled": True, "splits": list(labels.splits), "story": labels.story}
+        marks: Row = {"labelled": True, "splits": list(labels.splits), "story": labels.story}
+        marks["rated_names"] = [entity.name for entity in labels.entities]
+        marks["rated_main"] = [entity.main for entity in labels.entities]
+        marks["rated_sentiments"] = [entity.sentiment or "" for entity in labels.entities]
         findings = _Findings(
             "label", None, marks, {"label": labels.leaning} if labels.leaning else None, labels.stances
         )
@@ -60,7 +64,7 @@ def save_prediction(database: Database, collection: str, prediction: Prediction,
         **{f"score_{label}": score for label, score in prediction.leaning.scores.items()},
     }
     marks = {"prediction": f"{prediction.model} at {threshold}"}
-    findings = _Findings("model", prediction.model, marks, leaning, prediction.stances)
+    findings = _Findings("model", prediction.model, marks, leaning, prediction.stances, prediction.entities)
     return database.transact(lambda transaction: _save(transaction, collection, prediction.document, findings))
 
 
@@ -105,6 +109,7 @@ def _save(transaction: Transaction, collection: str, document: Document, finding
             model=findings.model,
             properties=findings.marks,
             leaning=[findings.leaning] if findings.leaning else [],
+            views=[[view.sentiment, view.main] for view in findings.views],
             locals=[{"id": end.id, "name": end.name} for end in ends.values() if end.local],
             stances=[_stance_row(stance, ends) for stance in stances],
         )

@@ -1,11 +1,11 @@
 """Read stored articles back, with their semantic graphs and labels."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import neo4j
 
-from graphsvc.article import Article, Labels, Stance
+from graphsvc.article import Article, EntityLabel, Labels, Stance
 from graphsvc.batching import batched
 from graphsvc.document import Document, Entity, Mention, Predicate, Sentence
 from graphsvc.errors import InputError
@@ -14,12 +14,12 @@ from graphsvc.store.database import Database
 BATCH = 64
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Listing:
     key: str
     digest: str
     outlet: str | None
-    splits: list[str]
+    splits: list[str] = field(hash=False)
     title: str | None
     url: str | None
     story: str | None
@@ -44,7 +44,9 @@ def read_documents(database: Database, keys: Iterable[str]) -> Iterator[tuple[Do
         for row in database.read("articles/read", keys=batch):
             stances = tuple(Stance(*stance) for stance in row["stances"])
             splits, story = tuple(row["article"].get("splits", ())), row["article"].get("story")
-            yield _document(row), Labels(splits, row["leaning"], stances, story)
+            rated = zip(*(row["article"].get(f"rated_{x}", ()) for x in ("names", "main", "sentiments")), strict=True)
+            entities = tuple(EntityLabel(name, main, sentiment or None) for name, main, sentiment in rated)
+            yield _document(row), Labels(splits, row["leaning"], stances, story, entities)
 
 
 def _document(row: neo4j.Record) -> Document:

@@ -97,3 +97,38 @@ def test_offsets_hold_for_any_text(pieces, syntax):
 def test_names_after_contractions_are_found_without_a_parse():
     text = "We don't (and can't.) know:) why Acme Widgets isn't in the U.S.; I'm told Zorblat won't say. " * 40
     assert "Acme Widgets" in [entity.name for entity in annotate(make_article(text), syntax=False).entities]
+
+
+def topics(text):
+    document = annotate(make_article(text))
+    return {e.name: [document.text_of(m) for m in e.mentions] for e in document.entities if e.type == "topic"}
+
+
+def test_a_newspapers_full_form_of_a_name_is_the_same_person():
+    found = mentions("Joseph R. Biden Jr. spoke first. Vice President Kamala D. Harris thanked Mr. Biden.")
+    assert found == {"Joe Biden": ["Joseph R. Biden Jr.", "Biden"], "Kamala Harris": ["Kamala D. Harris"]}
+
+
+def test_a_party_member_is_the_person_just_named():
+    found = mentions("Mitch McConnell spoke on Monday. The Kentucky Republican blamed Democrats.")
+    assert found["Mitch McConnell"] == ["Mitch McConnell", "Republican"]
+    assert "Republican Party" not in found
+
+
+@pytest.mark.parametrize("name", ["Protecting America's Workers Act", "Smith v. Ohio"])
+def test_the_name_of_a_law_or_a_case_stays_whole(name):
+    assert list(mentions(f"They read the {name} twice.")) == [name]
+
+
+def test_one_topic_gathers_its_forms():
+    found = topics("She wrote the voter law. He fought the voter law. Courts voided the harsh voter law. The law died.")
+    assert found["voter law"] == ["voter law", "voter law", "harsh voter law", "law"]
+
+
+def test_a_noun_that_reverses_its_object_keeps_it():
+    assert "ban on abortion" in topics("The governor signed a ban on abortion.")
+
+
+def test_one_persons_campaign_is_not_anothers():
+    found = topics("The Biden campaign raised money. Donald Trump's campaign sued.")
+    assert (found["Biden campaign"], found["Trump campaign"]) == (["Biden campaign"], ["campaign"])

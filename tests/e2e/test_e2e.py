@@ -1,6 +1,6 @@
 import json
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -13,13 +13,15 @@ from graphsvc.article import Stance
 from graphsvc.backbone.bart import load_backbone
 from graphsvc.backbone.layers import EncoderLayers
 from graphsvc.e2e import metrics
-from graphsvc.e2e.alignment import align
+from graphsvc.e2e.alignment import align, node_finder
 from graphsvc.e2e.augmentation import swap_names
 from graphsvc.e2e.config import FAST, PAPER, Schedule
+from graphsvc.e2e.constructions import constructions
 from graphsvc.e2e.model import E2EModel, Example
 from graphsvc.hardware import mixed_precision
 from graphsvc.knowledge import Knowledge, Table
 from graphsvc.loaders.documents import document_graph
+from graphsvc.model_files import save_model
 
 TEXT = "Joe Biden attacked Donald Trump. It rained. Nancy Pelosi praised Joe Biden."
 GOLD = [Stance(0, "Joe Biden", "NEG", "Donald Trump"), Stance(2, "Nancy Pelosi", "POS", "Joe Biden")]
@@ -106,9 +108,10 @@ def test_train_and_evaluate_run_from_neo4j(database, tmp_path, tiny_bart, cli):
     config = replace(FAST, backbone=tiny_bart, graph_width=32)
     report = graphsvc.train_e2e(tmp_path / "m", config, Schedule(epochs=8, learning_rate=0.005))
     assert report.validation > 30  # chance is under 5
-    result = cli(
-        "evaluate", "e2e", "--model", tmp_path / "m", "--predictions", tmp_path / "p.jsonl", "--format", "json"
-    )
+    files = "--predictions", tmp_path / "p.jsonl", "--details", tmp_path / "d.json"
+    result = cli("evaluate", "e2e", "--model", tmp_path / "m", *files, "--format", "json")
+    figures = json.loads((tmp_path / "d.json").read_text())
+    assert (figures["expressible"]["exact"], figures["entities"]["rated"]) == (100, 2)
     assert [(row["sentences"], row["count"]) for row in json.loads(result.out)] == [("with a stance", 8), ("all", 10)]
     lines = [json.loads(line) for line in (tmp_path / "p.jsonl").read_text().splitlines()]
     assert (len(lines), lines[0].keys()) == (8, {"article", "sentence", "stances"})
@@ -126,3 +129,51 @@ def test_the_measures_are_those_of_the_paper():
     found = metrics.score([({a}, {a}), ({a}, {a, b}), ({flipped}, {a}), (set(), {b})])
     assert (found.accuracy, found.accuracy_any, found.source_target, found.source_sentiment) == (25, 50, 75, 50)
     assert found.f1 == pytest.approx(100 * 2 * 2 / (3 + 5))
+
+
+def test_a_label_is_aligned_with_what_it_is_about_and_never_with_its_opposite():
+    document = annotate(graphsvc.make_article("Joe Biden has a tax plan. Voters want to end the war. Trump left."))
+    node_for = node_finder(document)
+    assert document.entities[node_for("Biden's plan to tax the rich", 0)].name == "tax plan"
+    assert [node_for(name, 0) for name in ("ending the war", "impeaching Trump", "Trump's wall")] == [None] * 3
+
+
+def test_invented_passages_name_their_parties():
+    passages = constructions(150, random.Random(0))
+    assert len(passages) > 135
+    assert {bool(stances) for _, stances in passages} == {True, False}
+    for document, stances in passages:
+        assert "{" not in document.article.text
+        assert all(s.target.casefold() in document.article.text.casefold() for s in stances)
+
+
+def test_rivals_do_not_disturb_the_likeliest_triplet(tiny_bart):
+    narrow, wide = (build(replace(FAST, rivals=rivals), tiny_bart).generate(example()) for rivals in (1, 3))
+    chances = {(g.sentence, g.source, g.target): g.probability for g in wide}
+    assert 0 < len(narrow) < len(wide)
+    assert all(chances[g.sentence, g.source, g.target] > 0.9 * g.probability for g in narrow)
+
+
+def test_a_model_of_format_1_still_opens_and_answers_alike(tiny_bart, tmp_path):
+    model = build(replace(FAST, rivals=1, calibration=(0.7, 0.9, 0.1, 0, 0, 0, 0)), tiny_bart)
+    model.graph_encoder.prominence.data.zero_()
+    save_model(tmp_path / "new", "e2e", asdict(model.config), model.state_dict(), model.knowledge)
+    config = {key: value for key, value in asdict(model.config).items() if key not in ("rivals", "overview")}
+    weights = {key: value for key, value in model.state_dict().items() if "prominence" not in key}
+    save_model(tmp_path / "old", "e2e", config | {"calibration": (0.7, 0.9, 0.1)}, weights, model.knowledge)
+    about = tmp_path / "old" / "e2e.json"
+    about.write_text(json.dumps(json.loads(about.read_text()) | {"format": 1}))
+    old, new = (E2EModel.load(tmp_path / name) for name in ("old", "new"))
+    assert old.stances(old.generate(example()), 0) == new.stances(new.generate(example()), 0) != []
+    assert len(old.views(example(), [])) == len(example().document.entities)
+
+
+def test_task_b_picks_direction_and_polarity(database, write, tmp_path):
+    rows = (
+        "[Ted Cruz] attacked [Joe Biden].\tTed Cruz\tJoe Biden\t3\n[Iran] was praised by [Russia].\tIran\tRussia\t2\n"
+    )
+    for split in ("train", "valid", "test"):
+        write(f"{split}.txt", rows + "[Ann Lee] met [Bob Ray].\tAnn Lee\tBob Ray\t0\n")
+    graphsvc.ingest_dataset("directed-sentiment", tmp_path)
+    (row,) = graphsvc.evaluate_e2e(task="b")
+    assert (row["count"], row["accuracy"]) == (2, 100)

@@ -1,5 +1,6 @@
+import json
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -16,9 +17,11 @@ from graphsvc.khan import metrics, splits
 from graphsvc.khan.attention import GroupAttention
 from graphsvc.khan.config import DEFAULT, PAPER, Schedule
 from graphsvc.khan.inputs import words_of
+from graphsvc.khan.linear_paths import wording_of
 from graphsvc.khan.model import Khan
 from graphsvc.knowledge import Knowledge, Table
 from graphsvc.loaders.documents import document_graph
+from graphsvc.model_files import save_model
 from graphsvc.store.corpus import Listing
 
 ROWS = np.random.default_rng(0).normal(size=(3, 1, 6)).astype(np.float16)
@@ -70,7 +73,9 @@ def test_datelines_outlets_and_sign_offs_are_left_out(model):
     assert model.backbone.tokenizer.decode(words(model, text).ids.tolist()) == " Biden told no."
 
 
-@pytest.mark.parametrize("config", [PAPER, *(replace(DEFAULT, layers=layers) for layers in ("W", "WS", "WST", "All"))])
+@pytest.mark.parametrize(
+    "config", [PAPER, DEFAULT, *(replace(DEFAULT, layers=layers, linear=False) for layers in ("W", "WS", "WST", "All"))]
+)
 def test_each_variant_learns_a_users_own_labels(database, write, tmp_path, tiny_bart, config):
     graphsvc.ingest_dataset("mine", write("mine.csv", samples.labelled_csv()))
     config = replace(config, backbone=tiny_bart, dim=16)
@@ -107,3 +112,56 @@ def test_macro_f1_agrees_with_scikit_learn():
     probabilities, gold = rng.dirichlet([1, 1, 1], 200), rng.integers(3, size=200)
     expected = 100 * f1_score(gold, probabilities.argmax(1), average="macro")
     assert metrics.score(probabilities, gold).macro_f1 == pytest.approx(expected, abs=0.01)
+
+
+def test_the_wording_path_tells_the_writers_words_from_quoted_ones(model):
+    own, quoted = (
+        set(wording_of(words(model, text), model.backbone.tokenizer).slots)
+        for text in ("He said Liberty matters.", 'He said "liberty matters."')
+    )
+    (slot,) = wording_of(words(model, "liberty"), model.backbone.tokenizer).slots
+    assert (slot in own, slot in quoted) == (True, False)
+
+
+def test_hosts_of_one_site_are_one_outlet():
+    outlets = ["wsj.com", "blogs.wsj.com", "dailymail.co.uk", "bbc.co.uk", "The Daily"]
+    listings = [Listing(name, name, name, [], None, None, None, "left") for name in outlets]
+    assert splits.groups(listings, by_outlet=True) == [[0, 1], [2], [3], [4]]
+
+
+def test_train_can_cross_validate_its_options_beside_tf_idf(database, write, tiny_bart, cli):
+    graphsvc.ingest_dataset("mine", write("mine.csv", samples.labelled_csv()))
+    options = "--collection", "mine", "--backbone", tiny_bart, "--dim", 8, "--epochs", 1, "--format", "json"
+    clean, _ = json.loads(cli("train", "khan", "--folds", 3, *options).out)
+    assert min(clean["accuracy"], clean["tf_idf_accuracy"]) > 85
+
+
+def test_a_model_of_format_1_still_opens(model, tmp_path):
+    config = {key: value for key, value in asdict(model.config).items() if key != "linear"}
+    weights = {key: value for key, value in model.state_dict().items() if not key.startswith("linear.")}
+    save_model(tmp_path, "khan", config, weights, KNOWLEDGE)
+    about = tmp_path / "khan.json"
+    about.write_text(json.dumps(json.loads(about.read_text()) | {"format": 1}))
+    article = [words(model, "Joe Biden cut the tax.")]
+    expected = model.logits(article).softmax(1)
+    torch.testing.assert_close(Khan.load(tmp_path).probabilities(article), expected, atol=0.01, rtol=0)
+
+
+def test_an_explanation_names_sentences_whose_removal_lowers_the_score():
+    text = samples.EXAMPLE.read_text()
+    (prediction,) = graphsvc.predict(graphsvc.make_article(text), save=False, explain=True)
+    why, document = prediction.leaning.explanation, prediction.document
+    assert "Joe Biden" in why.entities
+    assert list(why.sentences) == sorted(why.sentences, key=lambda pair: -pair[1])
+    shorter = text
+    for number, _ in why.sentences[:2]:
+        shorter = shorter.replace(document.text_of(document.sentences[number]), "")
+    assert len(shorter) < len(text)
+    (without,) = graphsvc.predict(graphsvc.make_article(shorter), save=False)
+    label = prediction.leaning.label
+    assert without.leaning.scores[label] < prediction.leaning.scores[label]
+
+
+def test_a_long_article_is_read_to_its_end(model):
+    text = "Congress met on the tax again today. " * 400 + "The last word is zebra."
+    assert model.backbone.tokenizer.decode(words(model, text).ids.tolist()).endswith("zebra.")
