@@ -11,7 +11,7 @@ from harness import data
 
 from graphsvc.annotation import openie
 from graphsvc.annotation.parser import parse
-from graphsvc.readers.articles import make_article
+from graphsvc.readers.records import make_article
 
 Tuple = tuple[str, str, str]  # relation, subject, and the other arguments
 SAYING = ("said", "told", "added", "adds", "says")

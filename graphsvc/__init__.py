@@ -24,8 +24,13 @@ if TYPE_CHECKING:
     from graphsvc.predicting import predict_each as predict_each
     from graphsvc.queries.named import query as query
     from graphsvc.queries.neighbours import neighbours as neighbours
-    from graphsvc.readers.articles import make_article as make_article
+    from graphsvc.readers.records import make_article as make_article
+    from graphsvc.server.backup import backup as backup
+    from graphsvc.server.backup import restore as restore
     from graphsvc.store.gds import gds as gds
+    from graphsvc.store.removal import remove_articles as remove_articles
+    from graphsvc.store.removal import remove_collection as remove_collection
+    from graphsvc.store.removal import remove_person as remove_person
     from graphsvc.training import train_e2e as train_e2e
     from graphsvc.training import train_khan as train_khan
 
@@ -42,7 +47,9 @@ _MODULES = {
     "predicting": ["predict", "predict_each"],
     "queries.named": ["query"],
     "queries.neighbours": ["neighbours"],
-    "readers.articles": ["make_article"],
+    "readers.records": ["make_article"],
+    "server.backup": ["backup", "restore"],
+    "store.removal": ["remove_articles", "remove_collection", "remove_person"],
     "store.gds": ["gds"],
     "training": ["train_e2e", "train_khan"],
 }

@@ -2,6 +2,7 @@
 
 import datetime
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -14,7 +15,7 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Article:
-    """Normalised text and its metadata. Build one with `graphsvc.readers.articles.make_article`."""
+    """Normalised text and its metadata. Build one with `graphsvc.make_article`."""
 
     text: str
     title: str | None = None
@@ -23,6 +24,7 @@ class Article:
     date: datetime.date | None = None
     url: str | None = None
     given_sentences: tuple[Span, ...] | None = None
+    extra: tuple[tuple[str, str], ...] = ()  # the user's other columns, sorted by heading
 
     @cached_property
     def digest(self) -> str:
@@ -49,6 +51,11 @@ class Stance:
     @property
     def triplet(self) -> tuple[str, Polarity, str]:
         return self.source, self.polarity, self.target
+
+
+def in_order(stances: Iterable[Stance]) -> list[Stance]:
+    """By sentence, and the surest first."""
+    return sorted(stances, key=lambda stance: (stance.sentence, -stance.confidence, stance.triplet))
 
 
 @dataclass(frozen=True)

@@ -68,4 +68,4 @@ class Prediction:
             ],
             "stances": [dict(vars(stance)) for stance in self.stances],
             "notes": list(self.notes),
-        }
+        } | {key: value for key, value in (("url", article.url), ("extra", dict(article.extra))) if value}

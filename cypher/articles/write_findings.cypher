@@ -23,4 +23,4 @@ MATCH (source:Entity|Local {id: row.source}), (target:Entity|Local {id: row.targ
 CREATE (source)-[s:STANCE]->(target)
 // Collection, date and outlet are repeated on the edge so that a hub's stances are filtered without a join.
 SET s = row.properties, s.article = $key, s.origin = $origin, s.model = $model,
-    s.collection = a.collection, s.date = a.date, s.outlet = outlet.name
+    s.collection = a.collection, s.date = a.date, s.outlet = outlet.name, s.original = nullIf(a.original, a.key)

@@ -1,12 +1,13 @@
 """The command line. Modules here import nothing heavy until a command runs, so that `--help` is quick."""
 
+import errno
 import logging
 import sys
 from typing import Annotated
 
 import typer
 
-from graphsvc.commands import db, embed, evaluate, ingest, predict, query, train
+from graphsvc.commands import db, embed, evaluate, ingest, predict, query, remove, train
 from graphsvc.errors import GraphsvcError
 
 log = logging.getLogger("graphsvc")
@@ -20,6 +21,7 @@ for name, group in {
     "train": train.app,
     "evaluate": evaluate.app,
     "export": embed.export,
+    "remove": remove.app,
     "db": db.app,
 }.items():
     app.add_typer(group, name=name)
@@ -47,4 +49,9 @@ def main() -> None:
         app(prog_name="graphsvc")
     except GraphsvcError as error:
         log.error("%s", error)
+        sys.exit(1)
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        advice = " Free some space and run this again; what was saved is whole." if full else ""
+        log.error("%s%s.%s", f"{error.filename}: " if error.filename else "", error.strerror or error, advice)
         sys.exit(1)

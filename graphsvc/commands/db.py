@@ -2,9 +2,12 @@
 
 import logging
 import os
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+import graphsvc
 from graphsvc.commands.output import Format, FormatOption, print_rows
 
 log = logging.getLogger(__name__)
@@ -36,3 +39,23 @@ def status(form: FormatOption = Format.table) -> None:
     from graphsvc.store.status import server_status
 
     print_rows([server_status()], form)
+
+
+@app.command()
+def backup(
+    path: Annotated[Path, typer.Argument(help="The file to write, such as backup.zip.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,
+    form: FormatOption = Format.table,
+) -> None:
+    """Write the database, your models and your vectors to one file."""
+    print_rows([graphsvc.backup(path, overwrite=overwrite)], form)
+
+
+@app.command()
+def restore(
+    path: Annotated[Path, typer.Argument(help="A file that `db backup` wrote.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Discard what the database holds now.")] = False,
+    form: FormatOption = Format.table,
+) -> None:
+    """Bring a backup back."""
+    print_rows([graphsvc.restore(path, replace=replace)], form)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import graphsvc
+from graphsvc.commands import reading
 from graphsvc.commands.output import Format, FormatOption, print_reports
 
 app = typer.Typer()
@@ -60,12 +61,16 @@ def vectors(
 
 @app.command()
 def articles(
-    paths: Annotated[list[str], typer.Argument(help="Text files, JSON Lines, folders, or - for standard input.")],
-    collection: Annotated[str, typer.Option(help="The collection to store them in.")] = "default",
+    paths: reading.Paths,
+    collection: reading.Collection = "default",
+    replace: reading.Replace = False,
+    column: reading.Columns = None,
+    date_order: reading.DateOrder = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Store articles and their semantic graphs, without predicting."""
-    _finish(graphsvc.ingest_articles(paths, collection), form)
+    columns = reading.pairs(column, "--column")
+    _finish(graphsvc.ingest_articles(paths, collection, replace=replace, columns=columns, date_order=date_order), form)
 
 
 @app.command()

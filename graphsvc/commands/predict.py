@@ -8,16 +8,17 @@ from typing import Annotated, Any
 import typer
 
 import graphsvc
+from graphsvc.commands import reading
 from graphsvc.commands.output import Format, FormatOption, console, print_rows, shown
 
 log = logging.getLogger(__name__)
 Record = dict[str, Any]
-ARTICLE_COLUMNS = ("id", "title", "outlet", "date", "leaning", "leaning_score", "hyperpartisan", "notes")
-STANCE_COLUMNS = ("sentence", "source", "polarity", "target", "confidence", "text")
+COLUMNS: tuple[str, ...] = ("id", "title", "outlet", "date", "leaning", "leaning_score", "hyperpartisan", "notes")
+COLUMNS += ("sentence", "source", "polarity", "target", "confidence", "text", "url", "extra")
 
 
 def predict(
-    paths: Annotated[list[str], typer.Argument(help="Text files, JSON Lines, folders, or - for standard input.")],
+    paths: reading.Paths,
     form: FormatOption = Format.table,
     save: Annotated[bool, typer.Option(help="Store the articles and the result in Neo4j.")] = True,
     min_confidence: Annotated[
@@ -25,18 +26,22 @@ def predict(
         typer.Option(min=0, max=1, help="Keep stances from here up. By default, the model's own threshold."),
     ] = None,
     model: Annotated[Path | None, typer.Option(help="A folder that `train` wrote.")] = None,
-    collection: Annotated[str, typer.Option(help="The collection to store them in.")] = "default",
+    collection: reading.Collection = "default",
+    replace: reading.Replace = False,
+    column: reading.Columns = None,
+    date_order: reading.DateOrder = None,
     explain: Annotated[bool, typer.Option("--explain", help="Give the sentences behind each leaning.")] = False,
 ) -> None:
     """Say which way articles lean and who supports or opposes whom in them."""
-    from graphsvc.readers.articles import Skipped
+    from graphsvc.readers.records import Skipped
 
-    problems = 0
+    problems, columns = 0, reading.pairs(column, "--column")
 
     def records() -> Iterator[Record]:
         nonlocal problems
         options: Record = {"save": save, "collection": collection, "model": model, "min_confidence": min_confidence}
-        for result in graphsvc.predict_each(paths, explain=explain, **options):
+        options |= {"explain": explain, "replace": replace, "columns": columns, "date_order": date_order}
+        for result in graphsvc.predict_each(paths, **options):
             if isinstance(result, Skipped):
                 problems += 1
                 log.error("%s", result.reason)
@@ -47,7 +52,7 @@ def predict(
         for record in records():
             _show(record)
     elif form is Format.csv:
-        print_rows((row for record in records() for row in _flat(record)), form, ARTICLE_COLUMNS + STANCE_COLUMNS)
+        print_rows((row for record in records() for row in _flat(record)), form, COLUMNS)
     else:
         print_rows(records(), form)
     raise typer.Exit(1 if problems else 0)
@@ -58,7 +63,7 @@ def _flat(record: Record) -> Iterator[Record]:
     label, scores = record["leaning"]["label"], record["leaning"]["scores"]
     about = record | {"leaning": label, "leaning_score": scores.get(label), "notes": " ".join(record["notes"])}
     for stance in [s | {"text": record["sentences"][s["sentence"]]["text"]} for s in record["stances"]] or [{}]:
-        yield {key: (about | stance).get(key) for key in ARTICLE_COLUMNS + STANCE_COLUMNS}
+        yield {key: (about | stance).get(key) for key in COLUMNS}
 
 
 def _show(record: Record) -> None:

@@ -9,6 +9,7 @@ import typer
 
 import graphsvc
 from graphsvc.commands.output import Format, FormatOption, console, print_rows, shown
+from graphsvc.commands.reading import pairs
 
 log = logging.getLogger(__name__)
 Collections = Annotated[
@@ -59,13 +60,11 @@ def query(
     """Run a named query or read-only Cypher."""
     from graphsvc.queries.named import named_queries
 
-    pairs = [pair.partition("=") for pair in param or ()]
-    if wrong := [key for key, sign, _ in pairs if not sign]:
-        raise typer.BadParameter(f"{wrong[0]!r} is not KEY=VALUE.", param_hint="--param")
+    given = pairs(param, "--param")
     if text is None:
         print_rows(named_queries(), form)
         return
-    parameters = {key: value if text.isidentifier() else _value(value) for key, _, value in pairs}
+    parameters = {key: value if text.isidentifier() else _value(value) for key, value in given.items()}
     rows = graphsvc.query(text, parameters, collections=collections or (), limit=limit, timeout=timeout)
     if not rows:
         log.info("No rows. %s", next((row["gives"] for row in named_queries() if row["name"] == text), ""))

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch_geometric.data import HeteroData
 
-from graphsvc.article import EntityLabel, Stance
+from graphsvc.article import EntityLabel, Stance, in_order
 from graphsvc.backbone.bart import Encoded, load_backbone
 from graphsvc.backbone.layers import EncoderLayers, for_prediction
 from graphsvc.backbone.layout import END, OTHER, START, Layout, Piece, lay_out, tokenise
@@ -104,9 +104,7 @@ class E2EModel(nn.Module):
         """The triplets whose calibrated confidence reaches the threshold, in the order of the text."""
         least, weights = self.config.threshold if threshold is None else threshold, self.config.calibration
         stances = (Stance(g.sentence, g.source, g.polarity, g.target, confidence(weights, g)) for g in generated)
-        return sorted(
-            (s for s in stances if s.confidence >= least), key=lambda s: (s.sentence, -s.confidence, s.triplet)
-        )
+        return in_order(stance for stance in stances if stance.confidence >= least)
 
     @cached_property
     def overview_weights(self) -> overview.Weights:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,9 +14,12 @@ from graphsvc.batching import batched
 from graphsvc.errors import InputError
 from graphsvc.ingestion.newcomers import connect_newcomers
 from graphsvc.progress import track
-from graphsvc.readers.articles import Skipped, Source, read_articles
+from graphsvc.readers.articles import Source, read_articles
 from graphsvc.readers.datasets import DATASETS, Labelled, read_labelled_table
+from graphsvc.readers.dates import DateOrder
+from graphsvc.readers.records import Naming, Skipped
 from graphsvc.store.articles import already_stored, check_collection, save_document
+from graphsvc.store.copies import group_copies
 from graphsvc.store.database import connect
 
 log = logging.getLogger(__name__)
@@ -33,9 +36,17 @@ class ArticleReport:
     skipped: int
 
 
-def ingest_articles(sources: Iterable[Source], collection: str = "default") -> ArticleReport:
-    items = (item if isinstance(item, Skipped) else (item, None) for item in read_articles(sources))
-    return _ingest(items, collection, syntax=True, labelled=False)
+def ingest_articles(
+    sources: Iterable[Source],
+    collection: str = "default",
+    *,
+    replace: bool = False,
+    columns: Mapping[str, str] | None = None,
+    date_order: DateOrder | None = None,
+) -> ArticleReport:
+    found = read_articles(sources, Naming(columns or {}, date_order))
+    items = (item if isinstance(item, Skipped) else (item, None) for item in found)
+    return _ingest(items, collection, syntax=True, labelled=False, replace=replace)
 
 
 def ingest_dataset(
@@ -75,7 +86,11 @@ def _capped(items: Iterable[Labelled | Skipped], limit: int) -> Iterator[Labelle
 
 
 def _ingest(
-    items: Iterable[tuple[Article, Labels | None] | Skipped], collection: str, syntax: bool, labelled: bool
+    items: Iterable[tuple[Article, Labels | None] | Skipped],
+    collection: str,
+    syntax: bool,
+    labelled: bool,
+    replace: bool = False,
 ) -> ArticleReport:
     check_collection(collection)
     outcomes: Counter[str] = Counter()
@@ -96,10 +111,11 @@ def _ingest(
             for (article, labels), sentences in zip(wanted, parse([a for a, _ in wanted], syntax), strict=True):
                 try:
                     outcomes[
-                        save_document(database, collection, build_document(article, sentences, syntax), labels)
+                        save_document(database, collection, build_document(article, sentences, syntax), labels, replace)
                     ] += 1
                 except InputError as error:
                     skip(str(error))
         connect_newcomers(database)
+        group_copies(database, collection)
     counts = (outcomes[outcome] for outcome in ("new", "updated", "already stored", "skipped"))
     return ArticleReport(collection, outcomes.total(), *counts)

@@ -20,7 +20,7 @@ from graphsvc.knowledge import Knowledge
 from graphsvc.model_files import load_model
 
 LONGEST_SENTENCE, MOST_SENTENCES = 96, 256  # that attend to each other
-ATTENTION_SHARE = 0.3  # of the logits, where there are linear paths too
+ATTENTION_SHARE = 0.4  # of the logits, where there are linear paths too
 
 
 class Khan(nn.Module):

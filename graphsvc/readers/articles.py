@@ -1,137 +1,151 @@
-"""Articles from text files, JSON Lines, folders of them and standard input."""
+"""Find the articles in whatever the user names: files, folders, ZIP files, URLs and standard input."""
 
-import datetime
-import io
-import json
+import re
+import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
-from pathlib import Path
-from typing import Any, TextIO
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePath
 
 from graphsvc.article import Article
 from graphsvc.errors import InputError
-from graphsvc.readers.dates import parse_date
-from graphsvc.readers.files import as_text, open_text, suffix
-from graphsvc.readers.text import normalise, one_line, split_title
+from graphsvc.readers import documents, limits, rows, web
+from graphsvc.readers.files import open_text, suffix
+from graphsvc.readers.records import Fields, Naming, Skipped, article_of
 
-MAX_CHARACTERS = 1_000_000
-MAX_FIELD = 1000
-JSON_LINES = (".jsonl", ".ndjson")
-# These decode as text, and reading their markup as prose would give a wrong result without a word.
-NOT_PROSE = (".html", ".htm", ".xml", ".csv", ".tsv", ".json", ".rtf", ".pdf", ".docx", ".xlsx", ".zip")
 Source = str | Path | Article
+Results = Iterator[Article | Skipped]
+# A reader yields each record's place in the file, and its fields or what is wrong with it.
+Reader = Callable[[Path, Naming], Iterator[tuple[str, Fields | InputError]]]
+TABLES: dict[str, Reader] = {
+    **dict.fromkeys((".jsonl", ".ndjson"), rows.json_lines),
+    **dict.fromkeys((".csv", ".tsv", ".tab"), rows.delimited),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), rows.workbook),
+    ".json": rows.json_file,
+    ".parquet": rows.parquet,
+}
+DOCUMENTS: dict[str, Callable[[Path], Iterator[tuple[str, Fields | InputError]]]] = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), web.page),
+    **dict.fromkeys((".md", ".markdown"), documents.markdown),
+    ".pdf": documents.pdf,
+    ".docx": documents.docx,
+}
+# These decode as text, and reading their markup as prose would give a wrong result without a word.
+NOT_PROSE = (".xml", ".rtf", ".mhtml", ".mht", ".eml", ".css", ".js", ".svg", ".tex", ".yaml", ".tar")
+_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")
 
 
-@dataclass(frozen=True)
-class Skipped:
-    """An input that could not be used. The reason names the file and the line."""
-
-    reason: str
-
-
-def make_article(
-    text: str | None = None,
-    *,
-    sentences: Sequence[str] | None = None,
-    title: str | None = None,
-    id: str | None = None,
-    outlet: str | None = None,
-    date: datetime.date | str | None = None,
-    url: str | None = None,
-) -> Article:
-    """An article from raw `text`, or from `sentences` that keep their numbering, empty ones included."""
-    if sum(len(part) + 1 for part in sentences or [text or ""]) > MAX_CHARACTERS:
-        raise InputError(f"the article is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
-    spans = None
-    if sentences:
-        parts = [one_line(sentence) for sentence in sentences]
-        starts = accumulate((len(part) + 1 for part in parts), initial=0)
-        body, spans = " ".join(parts), tuple((at, at + len(part)) for at, part in zip(starts, parts, strict=False))
-    elif title:
-        body = normalise(text or "")
-    else:
-        title, body = split_title(text or "")
-    if not any(character.isalpha() for character in body):
-        raise InputError("the article has no text.")
-    title, id, outlet, url = (one_line(value or "") or None for value in (title, id, outlet, url))
-    if any(len(value or "") > MAX_FIELD for value in (title, id, outlet)):
-        raise InputError(f"a title, an id or an outlet may have up to {MAX_FIELD} characters.")
-    day = (parse_date(date) if date.strip() else None) if isinstance(date, str) else date
-    return Article(body, title, id, outlet, day, url, spans)
-
-
-def read_articles(sources: Iterable[Source]) -> Iterator[Article | Skipped]:
+def read_articles(sources: Iterable[Source], naming: Naming | None = None) -> Results:
     """Each article in the sources, where `-` is standard input. A bad record is yielded as `Skipped`."""
+    naming = naming or Naming()
     for source in sources:
         if isinstance(source, Article):
             yield source
-            continue
-        try:
-            if source == "-":
-                yield from _standard_input()
-            elif Path(source).is_dir():
-                yield from read_articles(_files_in(Path(source)))
-            else:
-                yield from _file(Path(source))
-        except InputError as error:
-            yield Skipped(str(error))
+        elif source == "-":
+            yield from _standard_input(naming)
+        elif isinstance(source, str) and re.match(r"https?://", source, re.IGNORECASE):
+            yield from _url(source, naming)
+        elif (path := Path(source)).is_dir():
+            files = _visible([file.relative_to(path) for file in path.rglob("*") if file.is_file()])
+            yield from read_articles([path / file for file in files], naming)
+            if not files:
+                yield Skipped(f"{path}: the folder holds no files.")
+        else:
+            yield from (_archive if suffix(path) == ".zip" else _file)(path, str(path), naming)
 
 
-def _files_in(folder: Path) -> list[Path]:
-    visible = (path for path in folder.rglob("*") if not any(p[0] == "." for p in path.relative_to(folder).parts))
-    files = sorted(path for path in visible if path.is_file())
-    if not files:
-        raise InputError(f"{folder}: the folder holds no files.")
-    return files
+def _visible(paths: list[PurePath]) -> list[PurePath]:
+    """Without hidden files, and without the folder of images and scripts that a browser saves beside a page."""
+    assets = {path.with_name(f"{path.stem}_files") for path in paths if path.suffix.lower() in (".html", ".htm")}
+    return sorted(p for p in paths if assets.isdisjoint(p.parents) and not any(map(_CLUTTER.fullmatch, p.parts)))
 
 
-def _file(path: Path) -> Iterator[Article | Skipped]:
-    with open_text(path) as text:
-        if suffix(path) in NOT_PROSE:
-            raise InputError(f"{path}: {suffix(path)} files are not read. Save it as plain text or JSON Lines.")
-        yield from _json_lines(text, str(path)) if suffix(path) in JSON_LINES else _text(text, str(path))
+def _file(path: Path, name: str, naming: Naming, **known: str) -> Results:
+    """`name` is what the user calls the file, and `known` holds fields that the file itself need not give."""
 
+    def skipped(place: str, error: InputError) -> Skipped:
+        reason = str(error).replace(str(path), name)
+        return Skipped(reason if reason.startswith((f"{name}:", f"{name},")) else f"{name}{place}: {reason}")
 
-def _standard_input() -> Iterator[Article | Skipped]:
-    data = sys.stdin.buffer.read()
-    with as_text(io.BytesIO(data), data, "standard input") as text:
-        is_json = text.read(4096).lstrip().startswith("{")
-        text.seek(0)
-        yield from (_json_lines if is_json else _text)(text, "standard input")
-
-
-def _text(text: TextIO, name: str) -> Iterator[Article | Skipped]:
     try:
-        yield make_article(text.read(MAX_CHARACTERS + 1))
+        if (kind := suffix(path)) in NOT_PROSE:
+            raise InputError(f"{kind} files are not read. Save it as plain text, HTML, DOCX or a table.")
+        if kind in TABLES:
+            records = TABLES[kind](path, naming)
+        else:
+            records, naming = DOCUMENTS.get(kind, documents.plain)(path), Naming(date_order=naming.date_order)
+        count = 0
+        for place, fields in records:
+            count += 1
+            try:
+                if isinstance(fields, InputError):
+                    raise fields
+                yield article_of({**fields, **known} if known and kind not in TABLES else fields, naming)
+            except InputError as error:
+                yield skipped(place, error)
+        if not count:
+            raise InputError("holds no article.")
     except InputError as error:
-        yield Skipped(f"{name}: {error}")
+        yield skipped("", error)
 
 
-def _json_lines(text: TextIO, name: str) -> Iterator[Article | Skipped]:
-    for number, line in enumerate(text, 1):
-        if not line.strip():
-            continue
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="graphsvc-") as folder:
+        yield Path(folder)
+
+
+def _archive(path: Path, name: str, naming: Naming) -> Results:
+    """Members are unpacked one at a time, under names of our own."""
+    try:
+        limits.check_archive(path, limits.MAX_ARCHIVE)
+    except (InputError, zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
+        yield Skipped(f"{name}: {getattr(error, 'strerror', None) or error}")
+        return
+    with zipfile.ZipFile(path) as archive, _scratch() as folder:
+        members = sorted((m for m in archive.infolist() if not m.is_dir()), key=lambda m: PurePath(m.filename))
+        wanted = set(_visible([PurePath(member.filename.replace("../", "")) for member in members]))
+        for member in (m for m in members if PurePath(m.filename.replace("../", "")) in wanted):
+            inner, place = PurePath(member.filename), f"{name}/{member.filename}"
+            if inner.suffix.lower() == ".zip":
+                yield Skipped(f"{place}: a ZIP file inside another is not read. Unpack it.")
+                continue
+            copy = folder / f"member{''.join(inner.suffixes[-2:])[-20:]}"
+            try:
+                with archive.open(member) as stream, copy.open("wb") as target:
+                    shutil.copyfileobj(stream, target)
+            except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
+                yield Skipped(
+                    f"{place}: cannot be unpacked ({'it has a password' if member.flag_bits & 1 else error})."
+                )
+            else:
+                yield from _file(copy, place, naming)
+            copy.unlink(missing_ok=True)
+        if not wanted:
+            yield Skipped(f"{name}: the archive holds no files.")
+
+
+def _url(url: str, naming: Naming) -> Results:
+    with _scratch() as folder:
         try:
-            yield _from_row(json.loads(line))
-        except (ValueError, RecursionError) as error:
-            yield Skipped(f"{name}, line {number}: not valid JSON ({getattr(error, 'msg', error)}).")
+            path = web.fetch(url, folder)
         except InputError as error:
-            yield Skipped(f"{name}, line {number}: {error}")
+            yield Skipped(f"{url}: {error}")
+            return
+        yield from (_archive if suffix(path) == ".zip" else partial(_file, url=url))(path, url, naming)
 
 
-def _from_row(row: Any) -> Article:
-    if not isinstance(row, dict):
-        raise InputError("expected an object with `text` or `sentences`.")
-    row = {key.strip().lower(): value for key, value in row.items() if value is not None}
-    if "text" not in row and "sentences" not in row:
-        raise InputError(f"expected `text` or `sentences`, found {list(row)[:8]}.")
-    sentences = row.get("sentences", [])
-    if not isinstance(sentences, list) or not all(isinstance(sentence, str) for sentence in sentences):
-        raise InputError("`sentences` must be a list of strings.")
-    fields = {key: row[key] for key in ("text", "title", "id", "outlet", "date", "url") if key in row}
-    for key, value in fields.items():
-        if not isinstance(value, str | int | float):
-            raise InputError(f"`{key}` must be a string.")
-    return make_article(sentences=sentences, **{key: str(value) for key, value in fields.items()})
+def _standard_input(naming: Naming) -> Results:
+    with _scratch() as folder:
+        with (path := folder / "input.txt").open("wb") as target:
+            shutil.copyfileobj(sys.stdin.buffer, target)
+        try:
+            with open_text(path) as text:
+                is_json = text.read(4096).lstrip().startswith("{")
+        except InputError:  # reading it again reports the cause
+            is_json = False
+        yield from _file(path.replace(folder / "input.jsonl") if is_json else path, "standard input", naming)

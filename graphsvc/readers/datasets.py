@@ -18,9 +18,9 @@ from graphsvc.article import Article, EntityLabel, Labels, Polarity, Stance
 from graphsvc.errors import InputError
 from graphsvc.names import AUTHOR, SOMEONE
 from graphsvc.readers import tables
-from graphsvc.readers.articles import Skipped, make_article
 from graphsvc.readers.dates import parse_date
 from graphsvc.readers.files import open_text
+from graphsvc.readers.records import Skipped, make_article
 from graphsvc.readers.text import one_line
 
 Labelled = tuple[Article, Labels]

@@ -8,7 +8,8 @@ from pathlib import Path
 from graphsvc.article import Article
 from graphsvc.errors import InputError
 from graphsvc.readers import tables
-from graphsvc.readers.articles import MAX_CHARACTERS, make_article
+from graphsvc.readers.limits import MAX_CHARACTERS
+from graphsvc.readers.records import make_article
 
 COLUMNS = {
     "title": ("title", "headline"),

@@ -51,7 +51,9 @@ def rows(lines: Iterable[str], delimiter: str, path: Path, skip: int = 0) -> Ite
                 yield number, cells
             number = skip + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{path}, line {number}: {error}. Is a quotation mark left open?") from error
+        raise InputError(
+            f"{path}, line {number}: {error}. Is a quotation mark left open? The rest was not read."
+        ) from error
 
 
 def records(path: Path, columns: Columns, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:

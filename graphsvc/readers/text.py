@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 LONGEST_WRAPPED_LINE = 135
 LONGEST_TITLE = 200
@@ -39,6 +40,11 @@ def normalise(text: str) -> str:
         if line:
             paragraphs[-1].append(line)
     return "\n\n".join(_unwrapped(paragraph) for paragraph in paragraphs if paragraph)
+
+
+def paragraphs(blocks: Iterable[str]) -> str:
+    """Text from a format that marks its paragraphs itself."""
+    return "\n\n".join(filter(None, (_unwrapped([line for line in _lines(block) if line]) for block in blocks)))
 
 
 def _unwrapped(lines: list[str]) -> str:

@@ -7,7 +7,9 @@ import secrets
 import socket
 import subprocess
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -68,6 +70,13 @@ def stop() -> bool:
     """Stop the server and say whether one was running."""
     if running() is None:
         return False
+    with stopped():
+        return True
+
+
+@contextmanager
+def stopped() -> Iterator[None]:
+    """Stop the server, and keep other commands from starting it meanwhile."""
     with FileLock(folder() / "start.lock"):
         if server := running():
             psutil.Process(server.pid).terminate()
@@ -76,26 +85,47 @@ def stop() -> bool:
                 if time.monotonic() > deadline:
                     raise DatabaseError(f"Neo4j (process {server.pid}) is still shutting down. Try again shortly.")
                 time.sleep(0.05)
-    return True
+        yield
 
 
-def _launch() -> Server:
+def admin(*arguments: str, home: Path | None = None) -> None:
+    """Run `neo4j-admin` on the server's folder, or on another."""
+    places = {"NEO4J_HOME": str(home or folder()), "NEO4J_CONF": str(folder() / "conf")}
+    command = [*_java()[0], "org.neo4j.cli.AdminTool", *arguments]
+    result = subprocess.run(command, env=os.environ | places, capture_output=True, text=True, check=False)
+    if result.returncode:
+        cause = " ".join((result.stderr or result.stdout).split()[-60:])
+        raise DatabaseError(f"Neo4j's `{' '.join(arguments[:2])}` failed: {cause}")
+
+
+def _java() -> tuple[list[str], Path]:
+    """The command that runs a class of Neo4j, and the folder of its plugins."""
     from graphsvc.server import install
 
     with ThreadPoolExecutor(1) as pool:
         java = pool.submit(install.java)
         jars = install.jars()
+    class_path = os.pathsep.join(str(jars / part / "*") for part in ("lib", "plugins"))
+    return [
+        str(java.result()),
+        "-XX:+UseParallelGC",
+        "-Dfile.encoding=UTF-8",
+        *OPENS,
+        "-cp",
+        class_path,
+    ], jars / "plugins"
+
+
+def _launch() -> Server:
+    jvm, plugins = _java()
     log.info("Starting Neo4j. It keeps running until `graphsvc db stop`.")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    heap = _configure(port, jars / "plugins")
-    class_path = os.pathsep.join(str(jars / part / "*") for part in ("lib", "plugins"))
-    jvm = [str(java.result()), f"-Xmx{heap}", "-XX:+UseParallelGC", "-Dfile.encoding=UTF-8", *OPENS, "-cp", class_path]
-    password = _password(jvm)
+    heap, password = _configure(port, plugins), _password()
     places = [f"--home-dir={folder()}", f"--config-dir={folder() / 'conf'}"]
     with (folder() / "console.log").open("wb") as console:
         process = subprocess.Popen(
-            [*jvm, "org.neo4j.server.CommunityEntryPoint", *places, "--console-mode"],
+            [*jvm, f"-Xmx{heap}", "org.neo4j.server.CommunityEntryPoint", *places, "--console-mode"],
             stdin=subprocess.DEVNULL,
             stdout=console,
             stderr=subprocess.STDOUT,
@@ -124,22 +154,14 @@ def _configure(port: int, plugins: Path) -> str:
     return last["server.memory.heap.max_size"].partition("=")[2].strip()
 
 
-def _password(jvm: list[str]) -> str:
+def _password() -> str:
     path = folder() / "password"
     if not path.exists():
         draft = folder() / "password.new"
         draft.touch(mode=0o600)
         draft.write_text(secrets.token_hex(24), encoding="utf-8")
         # `@file` keeps the password out of the process list.
-        result = subprocess.run(
-            [*jvm, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", f"@{draft}"],
-            env={**os.environ, "NEO4J_HOME": str(folder()), "NEO4J_CONF": str(folder() / "conf")},
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if result.returncode:
-            raise DatabaseError(f"Could not set Neo4j's password: {' '.join(result.stderr.split()[:60])}")
+        admin("dbms", "set-initial-password", f"@{draft}")
         draft.replace(path)
     return path.read_text(encoding="utf-8")
 

@@ -10,6 +10,7 @@ from graphsvc.document import Document, Entity
 from graphsvc.errors import InputError
 from graphsvc.names import AUTHOR, SOMEONE, entity_id, fold
 from graphsvc.prediction import Prediction
+from graphsvc.store.corpus import EXTRA
 from graphsvc.store.database import Database, Row, Transaction, run
 from graphsvc.store.graphs import merge_entities
 
@@ -43,7 +44,9 @@ def already_stored(database: Database, collection: str, articles: Sequence[Artic
     return [whole.get(key) == article.digest for key, article in zip(keys, articles, strict=True)]
 
 
-def save_document(database: Database, collection: str, document: Document, labels: Labels | None = None) -> Outcome:
+def save_document(
+    database: Database, collection: str, document: Document, labels: Labels | None = None, replace: bool = False
+) -> Outcome:
     findings = None
     if labels:
         marks: Row = {"labelled": True, "splits": list(labels.splits), "story": labels.story}
@@ -53,31 +56,49 @@ def save_document(database: Database, collection: str, document: Document, label
         findings = _Findings(
             "label", None, marks, {"label": labels.leaning} if labels.leaning else None, labels.stances
         )
-    return database.transact(lambda transaction: _save(transaction, collection, document, findings))
+    return database.transact(lambda transaction: _save(transaction, collection, document, findings, replace))
 
 
-def save_prediction(database: Database, collection: str, prediction: Prediction, threshold: float) -> Outcome:
+def prediction_mark(model: str, threshold: float) -> str:
+    return f"{model} at {threshold}"
+
+
+def save_prediction(
+    database: Database, collection: str, prediction: Prediction, threshold: float, replace: bool = False
+) -> Outcome:
     leaning = {
         "label": prediction.leaning.label,
         "hyperpartisan": prediction.hyperpartisan,
         "notes": list(prediction.notes),
         **{f"score_{label}": score for label, score in prediction.leaning.scores.items()},
     }
-    marks = {"prediction": f"{prediction.model} at {threshold}"}
+    marks = {"prediction": prediction_mark(prediction.model, threshold)}
     findings = _Findings("model", prediction.model, marks, leaning, prediction.stances, prediction.entities)
-    return database.transact(lambda transaction: _save(transaction, collection, prediction.document, findings))
+    return database.transact(lambda transaction: _save(transaction, collection, prediction.document, findings, replace))
 
 
-def _save(transaction: Transaction, collection: str, document: Document, findings: _Findings | None) -> Outcome:
+def delete_articles(transaction: Transaction, keys: Sequence[str]) -> None:
+    touched = run(transaction, "removal/articles", keys=keys)[0]["touched"]
+    run(transaction, "removal/orphans", touched=touched)
+
+
+def _save(
+    transaction: Transaction, collection: str, document: Document, findings: _Findings | None, replace: bool
+) -> Outcome:
     article = document.article
-    key = article_key(collection, article)
+    key, older = article_key(collection, article), []
+    if replace:
+        url = None if article.given_id else article.url
+        versions = run(transaction, "removal/versions", key=key, collection=collection, url=url)
+        if older := [row["key"] for row in versions if (row["key"], row["digest"]) != (key, article.digest)]:
+            delete_articles(transaction, older)
     stored = dict(run(transaction, "articles/open", key=key, collection=collection, id=article.id)[0])
     is_new = stored["digest"] is None
     if not is_new:
         if stored["digest"] != article.digest:
             raise InputError(
                 f"The id {article.id!r} is already in the collection {collection!r} with other text, which was kept. "
-                "Give this article another id or another --collection."
+                "Give this article another id or another --collection, or pass --replace."
             )
         same_findings = not findings or all(
             stored[mark] == findings.marks[mark] for mark in stored.keys() & findings.marks
@@ -113,7 +134,7 @@ def _save(transaction: Transaction, collection: str, document: Document, finding
             locals=[{"id": end.id, "name": end.name} for end in ends.values() if end.local],
             stances=[_stance_row(stance, ends) for stance in stances],
         )
-    return "new" if is_new else "updated"
+    return "new" if is_new and not older else "updated"
 
 
 @dataclass(frozen=True)
@@ -163,6 +184,7 @@ def _graph_rows(document: Document) -> dict[str, Any]:
             "digest": article.digest,
             "presplit": article.given_sentences is not None,
             "parsed": document.parsed,
+            **{EXTRA + heading: value for heading, value in article.extra},
         },
         "outlet": article.outlet,
         "sentences": [

@@ -12,6 +12,7 @@ from graphsvc.errors import InputError
 from graphsvc.store.database import Database
 
 BATCH = 64
+EXTRA = "extra_"  # before the heading of a user's own column, to make its property
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,7 @@ def _document(row: neo4j.Record) -> Document:
         stored["date"].to_native() if "date" in stored else None,
         stored.get("url"),
         tuple((sentence.start, sentence.end) for sentence in sentences) if stored["presplit"] else None,
+        tuple(sorted((key.removeprefix(EXTRA), value) for key, value in stored.items() if key.startswith(EXTRA))),
     )
     entities = tuple(
         Entity(name, kind, identifier, tuple(map(Mention, *columns)))

@@ -83,6 +83,11 @@ class Database:
                 f"Cannot reach Neo4j at {self.uri}. Check that it is running (`graphsvc db status`) and try again."
             ) from error
         except exceptions.Neo4jError as error:
+            if "No space left" in (error.message or "") or "critical error" in (error.message or ""):
+                raise DatabaseError(
+                    "Neo4j cannot write, most likely because its disk is full. Free some space, restart it "
+                    "(`graphsvc db stop`) and run this again; what was saved is whole."
+                ) from error
             raise DatabaseError(f"Neo4j refused the request: {(error.message or '').splitlines()[0]}") from error
 
 

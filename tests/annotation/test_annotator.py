@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphsvc.annotation.annotator import annotate
-from graphsvc.readers.articles import make_article
+from graphsvc.readers.records import make_article
 
 
 def mentions(text, **about):

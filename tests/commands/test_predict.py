@@ -104,7 +104,8 @@ def test_standard_input_and_each_format(record, cli, monkeypatch):
 def test_a_bad_file_gets_one_line_and_the_others_are_predicted(cli, write, tmp_path, content):
     path = tmp_path / "bad.txt" if content is None else write("bad.txt", content)
     result = cli("predict", path, write("good.txt", "It rained."), "--no-save", "--format", "jsonl")
-    assert (result.status, len(result.err.splitlines()), len(result.out.splitlines())) == (1, 1, 1)
+    assert (result.status, len(result.err.splitlines()), len(result.out.splitlines())) == (1, 2, 1)
+    assert result.err.endswith("Read 2: 1 predicted, 1 skipped.\n")
     assert result.err.startswith(str(path))
 
 

@@ -7,8 +7,8 @@ import samples
 
 import graphsvc
 from graphsvc.annotation.annotator import annotate
-from graphsvc.readers.articles import make_article
 from graphsvc.readers.datasets import read_seesaw, read_semeval
+from graphsvc.readers.records import make_article
 from graphsvc.store.articles import save_document
 from graphsvc.store.corpus import list_articles, read_documents
 from graphsvc.training import training_articles

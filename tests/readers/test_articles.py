@@ -9,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphsvc.errors import InputError
-from graphsvc.readers.articles import MAX_CHARACTERS, Skipped, make_article, read_articles
+from graphsvc.readers.articles import read_articles
 from graphsvc.readers.dates import parse_date
+from graphsvc.readers.limits import MAX_CHARACTERS
+from graphsvc.readers.records import Skipped, make_article
 from graphsvc.readers.text import normalise
 
 TEXT = (
@@ -49,7 +51,13 @@ def test_an_article_is_the_same_however_it_was_saved(write, content):
         ("a.txt", b" \n\n", "empty"),
         ("a.txt", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8, "not a text file"),
         ("a.txt", b"123 456", "no text"),
-        ("a.html", b"<p>Words</p>", "not read"),
+        ("a.xml", b"<p>Words</p>", "not read"),
+        ("a.txt", b"<!DOCTYPE html><p>Words</p>", "markup"),
+        ("a.docx", b"PK words", "damaged"),
+        ("a.pdf", b"%PDF-1.4 words", "damaged"),
+        ("a.zip", b"words", "not a zip"),
+        ("a.csv", b"url,headline\nhttps://example.org,Biden wins\n", "--column"),
+        ("a.txt", b"Biden spoke on Monday. Subscribe now to continue reading.", "paywall"),
         ("a.txt.gz", gzip.compress(TEXT.encode())[:-20], "cannot be read"),
         ("a.txt", b"word " * (MAX_CHARACTERS // 4), "over the limit"),
     ],
@@ -62,7 +70,7 @@ def test_a_bad_file_is_skipped_with_its_name_and_the_cause(write, name, content,
 
 
 def test_a_bad_line_is_named_and_the_others_are_read(write):
-    rows = [{"text": "One.", "id": 7, "date": "March 4, 2021"}, {"body": "x"}, {"sentences": ["A b.", "", "C d."]}]
+    rows = [{"text": "One.", "id": 7, "date": "March 4, 2021"}, {"words": "x"}, {"sentences": ["A b.", "", "C d."]}]
     first, wrong, presplit, broken = read_articles([write("a.jsonl", "\n".join([*map(json.dumps, rows), "{"]))])
     assert (first.id, first.date) == ("7", datetime.date(2021, 3, 4))
     assert "line 2" in wrong.reason

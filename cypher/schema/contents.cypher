@@ -1,0 +1,2 @@
+// How much the database holds.
+RETURN COUNT { (:Article) } AS articles, COUNT { () } - COUNT { (:GraphsvcSchema) } AS nodes, COUNT { ()-->() } AS edges
