@@ -8,6 +8,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from graphsvc.analysis.analyze import analyze as analyze
+    from graphsvc.analysis.exports import export_network as export_network
+    from graphsvc.analysis.exports import export_stances as export_stances
+    from graphsvc.analysis.sides import ingest_ratings as ingest_ratings
     from graphsvc.embeddings.embed import embed as embed
     from graphsvc.errors import GraphsvcError as GraphsvcError
     from graphsvc.evaluation.leanings import cross_validate_khan as cross_validate_khan
@@ -22,9 +26,19 @@ if TYPE_CHECKING:
     from graphsvc.ingestion.vectors import ingest_vectors as ingest_vectors
     from graphsvc.predicting import predict as predict
     from graphsvc.predicting import predict_each as predict_each
+    from graphsvc.queries.article import stored_article as stored_article
     from graphsvc.queries.named import query as query
     from graphsvc.queries.neighbours import neighbours as neighbours
+    from graphsvc.queries.selection import Selection as Selection
     from graphsvc.readers.records import make_article as make_article
+    from graphsvc.review.coding import agreement as agreement
+    from graphsvc.review.coding import coding_sample as coding_sample
+    from graphsvc.review.corrections import correct_stance as correct_stance
+    from graphsvc.review.corrections import corrections as corrections
+    from graphsvc.review.corrections import merge_entities as merge_entities
+    from graphsvc.review.corrections import merge_from_sheet as merge_from_sheet
+    from graphsvc.review.corrections import split_entity as split_entity
+    from graphsvc.review.corrections import undo as undo
     from graphsvc.server.backup import backup as backup
     from graphsvc.server.backup import restore as restore
     from graphsvc.store.gds import gds as gds
@@ -33,6 +47,7 @@ if TYPE_CHECKING:
     from graphsvc.store.removal import remove_person as remove_person
     from graphsvc.training import train_e2e as train_e2e
     from graphsvc.training import train_khan as train_khan
+    from graphsvc.web.service import serve as serve
 
 _MODULES = {
     "embeddings.embed": ["embed"],
@@ -50,6 +65,21 @@ _MODULES = {
     "readers.records": ["make_article"],
     "server.backup": ["backup", "restore"],
     "store.removal": ["remove_articles", "remove_collection", "remove_person"],
+    "analysis.analyze": ["analyze"],
+    "analysis.exports": ["export_network", "export_stances"],
+    "analysis.sides": ["ingest_ratings"],
+    "queries.selection": ["Selection"],
+    "review.corrections": [
+        "correct_stance",
+        "corrections",
+        "merge_entities",
+        "merge_from_sheet",
+        "split_entity",
+        "undo",
+    ],
+    "review.coding": ["agreement", "coding_sample"],
+    "queries.article": ["stored_article"],
+    "web.service": ["serve"],
     "store.gds": ["gds"],
     "training": ["train_e2e", "train_khan"],
 }

@@ -9,6 +9,10 @@ class InputError(GraphsvcError):
     """A file, a name or an option cannot be used as given."""
 
 
+class NotFoundError(InputError):
+    """The database holds no entity, article or collection of that name."""
+
+
 class DatabaseError(GraphsvcError):
     """Neo4j cannot be started or reached, or refused a request."""
 

@@ -67,7 +67,7 @@ def predict_each(
             prediction = stored or predictor(item, explain)
             if saver:
                 yield from saver.submit(prediction, predictor)
-            yield prediction
+            yield saver.corrected(prediction) if saver else prediction
         if saver:
             yield from saver.finish()
             counts["skipped"] += counts.pop("predicted") - saver.outcomes.total()
@@ -81,11 +81,11 @@ def predict_each(
 def load_predictor(model: str | Path | None = None, min_confidence: float | None = None) -> "Predictor":
     """The last one is kept, until a model in its folder is trained again."""
     version = tuple(path.stat().st_mtime_ns for path in sorted(Path(model).glob("*.json"))) if model else ()
-    return _predictor(model, min_confidence, version)
+    return _predictor(model, version).at(min_confidence)
 
 
 @lru_cache(maxsize=1)
-def _predictor(model: str | Path | None, min_confidence: float | None, version: tuple[int, ...]) -> "Predictor":
+def _predictor(model: str | Path | None, version: tuple[int, ...]) -> "Predictor":
     from graphsvc.predictor import Predictor
 
-    return Predictor(model, min_confidence)
+    return Predictor(model)

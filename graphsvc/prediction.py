@@ -1,11 +1,17 @@
 """What `predict` says of one article, and the public record made from it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from graphsvc.article import EntityLabel, Stance
 from graphsvc.document import Document
+
+SPECTRUM = ("left", "lean left", "center", "lean right", "right")
+
+
+def in_spectrum_order(labels: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(labels, key=lambda label: (SPECTRUM.index(label) if label in SPECTRUM else -1, label)))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Both models over one encoding of an article. Nothing here touches the database."""
 
+import copy
 import hashlib
 from pathlib import Path
 
@@ -21,9 +22,7 @@ NO_LEANING = Leaning(None, {})
 class Predictor:
     """The models in the folder `model`, and the shipped ones for any that it lacks. Keep one to predict many times."""
 
-    def __init__(self, model: str | Path | None = None, min_confidence: float | None = None) -> None:
-        if min_confidence is not None and not 0 <= min_confidence <= 1:
-            raise InputError(f"--min-confidence is {min_confidence}; it must lie between 0 and 1.")
+    def __init__(self, model: str | Path | None = None) -> None:
         folder = Path(model) if model else None
         self.e2e, self.khan, self.hyperpartisan = (
             E2EModel.load(folder),
@@ -34,10 +33,20 @@ class Predictor:
             raise InputError(
                 f"{model}: this model was trained with --oracle, so it needs labels. Only `evaluate` can use it."
             )
-        self.threshold = self.e2e.config.threshold if min_confidence is None else min_confidence
+        self.threshold = self.e2e.config.threshold
         models: list[E2EModel | Khan] = [self.e2e, self.khan, self.hyperpartisan]
         self.knowledge = {each.knowledge.fingerprint: each.knowledge for each in models}
         self.fingerprint = hashlib.sha256("".join(each.fingerprint for each in models).encode()).hexdigest()[:12]
+
+    def at(self, min_confidence: float | None) -> "Predictor":
+        """The same models with another threshold."""
+        if min_confidence is None:
+            return self
+        if not 0 <= min_confidence <= 1:
+            raise InputError(f"--min-confidence is {min_confidence}; it must lie between 0 and 1.")
+        other = copy.copy(self)
+        other.threshold = min_confidence
+        return other
 
     def __call__(self, article: Article, explain: bool = False) -> Prediction:
         document = annotate(article)

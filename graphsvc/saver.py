@@ -9,7 +9,8 @@ from graphsvc.article import Article
 from graphsvc.errors import GraphsvcError, InputError
 from graphsvc.prediction import Prediction
 from graphsvc.readers.records import Skipped
-from graphsvc.store.articles import save_prediction
+from graphsvc.review.names import Names
+from graphsvc.store.articles import article_key, save_prediction
 from graphsvc.store.database import Database, connect
 from graphsvc.store.predictions import read_prediction
 
@@ -43,12 +44,21 @@ class Saver:
         if self.failed:
             return None
         try:
-            labels, database = predictor.khan.config.labels, self.connecting.result()
-            return read_prediction(
-                database, self.collection, article, predictor.fingerprint, predictor.threshold, labels
-            )
+            database = self.connecting.result()
+            return read_prediction(database, self.collection, article, predictor.fingerprint, predictor.threshold)
         except GraphsvcError:  # saving will report it
             return None
+
+    def corrected(self, prediction: Prediction) -> Prediction:
+        """With the names that the user's merges, renames and splits give."""
+        if self.failed:
+            return prediction
+        key = article_key(self.collection, prediction.document.article)
+        try:
+            rows = self.connecting.result().read("review/read", keys=[key])
+        except GraphsvcError:  # saving will report it
+            return prediction
+        return Names([row["correction"] for row in rows]).renamed(prediction, key) if rows else prediction
 
     def submit(self, prediction: Prediction, predictor: "Predictor") -> list[Skipped]:
         """Start saving this one, and return what went wrong with the one before."""

@@ -27,6 +27,7 @@ from graphsvc.loaders.documents import load_documents
 from graphsvc.loaders.knowledge import freeze
 from graphsvc.model_files import save_model, shipped_knowledge
 from graphsvc.names import PARTISAN, fold
+from graphsvc.prediction import in_spectrum_order
 from graphsvc.store.corpus import Listing, list_articles, read_documents
 from graphsvc.store.database import Database, connect
 from graphsvc.store.graphs import stored_graphs
@@ -36,7 +37,6 @@ log = logging.getLogger(__name__)
 NEUTRAL_SHARE = 0.15  # extra sentences without a stance, for each one with
 TEST_SPLITS = ("media/test", "test")
 FEWEST_OF_A_LABEL = 6
-SPECTRUM = ("left", "lean left", "center", "lean right", "right")
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,17 @@ def train_e2e(
     *,
     collection: str = "seesaw",
     extra: str | None = None,
+    corrections: str | None = None,
     method: str | None = None,
     overwrite: bool = False,
 ) -> TrainReport:
-    """Train on the collection's `train` split, and on single sentences from the collection `extra`."""
+    """Train on the collection's `train` split, and on the collections `extra` (single sentences) and `corrections`."""
     folder = _output(output, "e2e", overwrite)
     with connect() as database:
         list_articles(database, collection, "train")  # refuses a wrong collection before knowledge is frozen
         knowledge = current_knowledge(database, method)
         train, valid = (list(stance_examples(database, collection, split, knowledge)) for split in ("train", "valid"))
+        train += corrected_examples(database, corrections, knowledge) if corrections else []
         keys = [listing.key for listing in list_articles(database, extra, "train")] if extra else []
         sentences = list(marked_sentences(database, keys))
     with_stance, neutral = ([item for item in sentences if bool(item[1]) == wanted] for wanted in (True, False))
@@ -137,7 +139,7 @@ def labels_of(listings: Sequence[Listing]) -> tuple[str, ...]:
         raise InputError(
             f"Training needs two labels or more, each on at least {FEWEST_OF_A_LABEL} articles; found {found}."
         )
-    return tuple(sorted(counts, key=lambda label: (SPECTRUM.index(label) if label in SPECTRUM else -1, label)))
+    return in_spectrum_order(counts)
 
 
 def _stance_test_articles(database: Database, listings: Sequence[Listing]) -> set[str]:
@@ -153,6 +155,17 @@ def stance_examples(database: Database, collection: str, split: str, knowledge: 
     keys = [listing.key for listing in list_articles(database, collection, split)]
     for document, graph, labels in load_documents(database, keys, knowledge):
         yield Example(document, graph, align(document, labels.stances), entities=labels.entities)
+
+
+def corrected_examples(database: Database, collection: str, knowledge: Knowledge) -> list[Example]:
+    """Only corrected sentences are learnt from. One whose every stance was rejected counts as holding none."""
+    if not (rows := database.read("review/corrected", collection=collection)):
+        raise InputError(f"The collection {collection!r} has no corrected stances. `graphsvc review` makes them.")
+    documents = load_documents(database, [row["key"] for row in rows], knowledge)
+    return [
+        Example(document, graph, align(document, [Stance(*s) for s in row["stances"]]), False, row["sentences"])
+        for row, (document, graph, _) in zip(rows, documents, strict=True)
+    ]
 
 
 def marked_sentences(database: Database, keys: Sequence[str]) -> Iterator[tuple[Document, Sequence[Stance]]]:

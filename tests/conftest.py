@@ -10,8 +10,13 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+import graphsvc
+from graphsvc.annotation.annotator import annotate
+from graphsvc.article import Labels, Stance
 from graphsvc.commands.app import main
+from graphsvc.prediction import Leaning, Prediction
 from graphsvc.server import process
+from graphsvc.store.articles import save_document, save_prediction
 from graphsvc.store.database import connect
 
 PUBLIC_DATA = Path(os.environ.get("GRAPHSVC_DATA") or Path(__file__).parents[2] / "shared" / "data")
@@ -119,3 +124,21 @@ def tiny_bart(tmp_path_factory):
     BartModel(BartConfig(d_model=32, init_std=0.15, **sizes)).save_pretrained(folder)
     load_backbone().tokenizer.save(str(folder / "tokenizer.json"))
     return str(folder)
+
+
+@pytest.fixture
+def say(database):
+    """Store an article whose second sentence holds this stance."""
+
+    def store(source, polarity, target, collection="default", label=False, confidence=0.5, model="m", **about):
+        text = f"It was Monday. {source} {'praised' if polarity == 'POS' else 'attacked'} {target}."
+        document = annotate(graphsvc.make_article(text, **about))
+        stances = (Stance(1, source, polarity, target, confidence),)
+        if label:
+            save_document(database, collection, document, Labels(stances=stances))
+        else:
+            save_prediction(
+                database, collection, Prediction(document, Leaning(None, {}), None, stances, (), model), 0.2
+            )
+
+    return store

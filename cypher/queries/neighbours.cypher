@@ -1,15 +1,16 @@
 // Whom an entity supports and opposes, and who supports and opposes it, with the surest sentence as evidence.
 // $entity: an entity's id
-// $collections: a list of collections
-// $since = null: the first day, as YYYY-MM-DD
-// $until = null: the last day
-// $outlet = null: an outlet's name
 // $limit = 10: neighbours of each kind
+// $collections, $origin, $since, $until, $outlet, $min_confidence, $once: the filters of docs/queries.md
 MATCH (e:Entity {id: $entity})-[s:STANCE]-(other)
-WHERE s.collection IN $collections AND ($outlet IS NULL OR toLower(s.outlet) = toLower($outlet))
+WHERE s.collection IN $collections AND s.confidence >= $min_confidence AND (NOT $once OR s.original IS NULL)
+  AND (s.origin = $origin OR ($origin = 'all' AND s.superseded IS NULL)
+    OR ($origin = 'reviewed' AND s.origin <> 'label' AND s.superseded IS NULL))
+  AND ($outlet IS NULL OR toLower(s.outlet) = toLower($outlet))
   AND ($since IS NULL OR s.date >= date($since)) AND ($until IS NULL OR s.date <= date($until))
-// Labels and predictions are counted apart. One article's "the bill" is not another's.
-WITH startNode(s) = e AS outgoing, s.polarity AS polarity, s.origin AS origin, other:Entity AS shared,
+// With the origin 'all', each is counted apart. One article's "the bill" is not another's.
+WITH startNode(s) = e AS outgoing, s.polarity AS polarity, CASE $origin WHEN 'all' THEN s.origin ELSE $origin END AS origin,
+  other:Entity AS shared,
   CASE WHEN other:Entity THEN other.id ELSE other.name END AS neighbour,
   CASE WHEN other:Entity OR other.name STARTS WITH '<' THEN null ELSE other.id END AS local,
   count(*) AS count, count(DISTINCT s.article) AS articles, max([s.confidence, s.article, -s.sentence]) AS best

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from graphsvc.commands import db, embed, evaluate, ingest, predict, query, remove, train
+from graphsvc.commands import analyze, db, embed, evaluate, export, ingest, predict, query, remove, review, serve, train
 from graphsvc.errors import GraphsvcError
 
 log = logging.getLogger("graphsvc")
@@ -15,12 +15,15 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(predict.predict)
 app.command()(query.neighbours)
 app.command()(query.query)
+app.command()(analyze.analyze)
+app.command()(serve.serve)
 app.command()(embed.embed)
 for name, group in {
     "ingest": ingest.app,
     "train": train.app,
     "evaluate": evaluate.app,
-    "export": embed.export,
+    "export": export.app,
+    "review": review.app,
     "remove": remove.app,
     "db": db.app,
 }.items():

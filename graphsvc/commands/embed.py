@@ -1,4 +1,4 @@
-"""`graphsvc embed` and `graphsvc export vectors`."""
+"""`graphsvc embed`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,8 +7,6 @@ import typer
 
 import graphsvc
 from graphsvc.commands.output import Format, FormatOption, print_reports
-
-export = typer.Typer(help="Write stored things to files.", no_args_is_help=True)
 
 
 def embed(
@@ -22,14 +20,3 @@ def embed(
 ) -> None:
     """Train knowledge-graph embeddings and write them to the nodes."""
     print_reports(graphsvc.embed(graph or (), method, dim, test=test, epochs=epochs, seed=seed), form)
-
-
-@export.command()
-def vectors(
-    path: Annotated[Path, typer.Argument(help="A new .npy file. The rows' names go beside it, in a .dict file.")],
-    graph: Annotated[str, typer.Option(help="A graph's name, or wikipedia2vec.")],
-    method: Annotated[str | None, typer.Option(help="By default the graph's newest vectors.")] = None,
-    form: FormatOption = Format.table,
-) -> None:
-    """Write a graph's vectors in KHAN's layout."""
-    print_reports([graphsvc.export_vectors(path, graph, method)], form)

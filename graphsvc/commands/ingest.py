@@ -7,7 +7,7 @@ import typer
 
 import graphsvc
 from graphsvc.commands import reading
-from graphsvc.commands.output import Format, FormatOption, print_reports
+from graphsvc.commands.output import Format, FormatOption, print_reports, print_rows
 
 app = typer.Typer()
 Files = Annotated[list[Path], typer.Argument(help="Files, plain or compressed.")]
@@ -91,6 +91,15 @@ def dataset(
 ) -> None:
     """Store labelled articles in a collection of that name."""
     _finish(graphsvc.ingest_dataset(name, path, per_outlet=per_outlet, syntax=syntax), form)
+
+
+@app.command()
+def ratings(
+    path: Annotated[Path, typer.Argument(help="A table with the columns outlet and side (left, center or right).")],
+    form: FormatOption = Format.table,
+) -> None:
+    """Store outlets' sides, for `analyze`."""
+    print_rows([graphsvc.ingest_ratings(path)], form)
 
 
 def _finish(report: Any, form: Format) -> None:

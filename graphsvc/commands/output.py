@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from graphsvc.writing import as_cell
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -46,19 +48,12 @@ def print_rows(rows: Rows, form: Format, columns: Sequence[str] = ()) -> None:
         print("[]" if opening == "[" else "\n]")
     elif form is Format.csv:
         writer = csv.writer(sys.stdout)
-        writer.writerows([map(_cell, columns)] if columns else [])
+        writer.writerows([map(as_cell, columns)] if columns else [])
         for number, row in enumerate(rows):
-            writer.writerows([map(_cell, row)] if number == 0 and not columns else [])
-            writer.writerow(map(_cell, row.values()))
+            writer.writerows([map(as_cell, row)] if number == 0 and not columns else [])
+            writer.writerow(map(as_cell, row.values()))
     else:
         _table(list(rows))
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    # A spreadsheet would run such a cell as a formula.
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
 
 
 def console() -> "Console":

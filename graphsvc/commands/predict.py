@@ -10,6 +10,7 @@ import typer
 import graphsvc
 from graphsvc.commands import reading
 from graphsvc.commands.output import Format, FormatOption, console, print_rows, shown
+from graphsvc.errors import InputError
 
 log = logging.getLogger(__name__)
 Record = dict[str, Any]
@@ -31,16 +32,18 @@ def predict(
     column: reading.Columns = None,
     date_order: reading.DateOrder = None,
     explain: Annotated[bool, typer.Option("--explain", help="Give the sentences behind each leaning.")] = False,
+    html: Annotated[Path | None, typer.Option(help="Also write the articles, marked up, to this .html file.")] = None,
 ) -> None:
     """Say which way articles lean and who supports or opposes whom in them."""
     from graphsvc.readers.records import Skipped
+    from graphsvc.web import standalone
 
     problems, columns = 0, reading.pairs(column, "--column")
 
     def records() -> Iterator[Record]:
         nonlocal problems
         options: Record = {"save": save, "collection": collection, "model": model, "min_confidence": min_confidence}
-        options |= {"explain": explain, "replace": replace, "columns": columns, "date_order": date_order}
+        options |= {"explain": explain or bool(html), "replace": replace, "columns": columns, "date_order": date_order}
         for result in graphsvc.predict_each(paths, **options):
             if isinstance(result, Skipped):
                 problems += 1
@@ -48,13 +51,16 @@ def predict(
             else:
                 yield result.record()
 
+    if html and html.is_file() and not standalone.is_ours(html):
+        raise InputError(f"{html} exists, and graphsvc did not write it. Choose another name.")
+    found = standalone.written_to(html, records()) if html else records()
     if form is Format.table:
-        for record in records():
+        for record in found:
             _show(record)
     elif form is Format.csv:
-        print_rows((row for record in records() for row in _flat(record)), form, COLUMNS)
+        print_rows((row for record in found for row in _flat(record)), form, COLUMNS)
     else:
-        print_rows(records(), form)
+        print_rows(found, form)
     raise typer.Exit(1 if problems else 0)
 
 

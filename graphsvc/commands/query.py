@@ -8,22 +8,24 @@ from typing import Annotated, Any
 import typer
 
 import graphsvc
+from graphsvc.commands import filters
 from graphsvc.commands.output import Format, FormatOption, console, print_rows, shown
 from graphsvc.commands.reading import pairs
 
 log = logging.getLogger(__name__)
-Collections = Annotated[
-    list[str] | None, typer.Option("--collection", help="Repeatable. By default `default`, or all if that is empty.")
-]
+ORIGINS = {"model": "predicted", "label": "labelled", "correction": "corrected", "reviewed": "reviewed"}
 
 
 def neighbours(
     entity: Annotated[str, typer.Argument(help="A name, an alias or a surname.")],
     hops: Annotated[int, typer.Option(min=1, max=4)] = 1,
-    since: Annotated[str | None, typer.Option(help="The first day.", metavar="DATE")] = None,
-    until: Annotated[str | None, typer.Option(help="The last day.", metavar="DATE")] = None,
-    outlet: Annotated[str | None, typer.Option(help="Only this outlet's articles.")] = None,
-    collections: Collections = None,
+    since: filters.Since = None,
+    until: filters.Until = None,
+    outlet: filters.Outlet = None,
+    collections: filters.Collections = None,
+    min_confidence: filters.Least = 0.0,
+    origin: filters.Origin = None,
+    once: filters.Once = False,
     limit: Annotated[int, typer.Option(min=1, help="Neighbours of each kind, the most frequent first.")] = 10,
     form: FormatOption = Format.table,
 ) -> None:
@@ -32,17 +34,24 @@ def neighbours(
     from rich.text import Text
 
     rows = graphsvc.neighbours(
-        entity, hops=hops, since=since, until=until, outlet=outlet, collections=collections or (), limit=limit
+        entity,
+        hops=hops,
+        since=since,
+        until=until,
+        outlet=outlet,
+        collections=collections or (),
+        limit=limit,
+        min_confidence=min_confidence,
+        origin=origin,
+        once=once,
     )
     if form is not Format.table:
         print_rows(rows, form)
         return
     screen = console()
-    for (name, relation, origin), group in groupby(rows, lambda row: (row["entity"], row["relation"], row["origin"])):
+    for (name, relation, kind), group in groupby(rows, lambda row: (row["entity"], row["relation"], row["origin"])):
         verb = f"is {relation}" if relation.endswith(" by") else relation
-        screen.print(
-            Text.assemble((shown(f"{name} {verb}"), "bold"), " (predicted)" if origin == "model" else " (labelled)")
-        )
+        screen.print(Text.assemble((shown(f"{name} {verb}"), "bold"), f" ({ORIGINS[kind]})"))
         for row in group:
             screen.print(shown(f"{row['count']:>5}  {row['neighbour']}"))
             screen.print(Padding(Text(shown(row["evidence"]), "dim"), (0, 0, 0, 9), expand=False))
@@ -52,7 +61,7 @@ def neighbours(
 def query(
     text: Annotated[str | None, typer.Argument(help="A name or Cypher. Leave it out to list the names.")] = None,
     param: Annotated[list[str] | None, typer.Option(help="Repeatable.", metavar="KEY=VALUE")] = None,
-    collections: Collections = None,
+    collections: filters.Collections = None,
     limit: Annotated[int, typer.Option(min=1, help="At most so many rows.")] = 10_000,
     timeout: Annotated[float, typer.Option(min=0.001, max=86_400, help="Seconds.")] = 30,
     form: FormatOption = Format.table,

@@ -83,6 +83,7 @@ def e2e(
     output: Output = None,
     collection: Collection = "seesaw",
     extra: Annotated[str | None, typer.Option(help="Single labelled sentences, such as directed-sentiment.")] = None,
+    corrections: Annotated[str | None, typer.Option(help="A collection whose corrections to learn from too.")] = None,
     config: Annotated[Literal["fast", "paper"], typer.Option(help="`paper` encodes each sentence anew.")] = "fast",
     context: Annotated[int | None, typer.Option(min=0, max=4, help="Sentences on either side.")] = None,
     entity_list: Annotated[bool | None, typer.Option(help="With `paper`: append the entities' names.")] = None,
@@ -111,6 +112,7 @@ def e2e(
         _with(e2e_config.Schedule(), epochs=epochs, learning_rate=learning_rate, seed=seed),
         collection=collection,
         extra=extra,
+        corrections=corrections,
         method=method,
         overwrite=overwrite,
     )

@@ -103,7 +103,12 @@ def _steps(model: E2EModel, train: Sequence[Example], extra: Extra, rng: random.
         examples += [bundled(model, items, closed=True) for items in batched(invented, BUNDLE)]
         yield from ([example] for example in examples)
         return
-    single = [replace(e, targets=[n]) for e in examples for n, s in enumerate(e.document.sentences) if s.end > s.start]
+    single = [
+        replace(e, targets=[n])
+        for e in examples
+        for n, s in enumerate(e.document.sentences)
+        if s.end > s.start and (e.targets is None or n in e.targets)
+    ]
     yield from batched(rng.sample(single, len(single)), PAPER_BATCH)
 
 

@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Sequence
 
-from graphsvc.errors import InputError
+from graphsvc.errors import InputError, NotFoundError
 from graphsvc.names import display_name, entity_id, fold
+from graphsvc.review.names import Names
 from graphsvc.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -16,7 +17,7 @@ def choose_collections(database: Database, named: Sequence[str]) -> list[str]:
     """Those that are named. With none named: `default`, or all if nothing was ever stored there."""
     stored = [row["name"] for row in database.stream("articles/collections")]
     if unknown := [name for name in named if name not in stored]:
-        raise InputError(f"No collection is named {unknown[0]!r}. There are: {', '.join(stored) or 'none'}.")
+        raise NotFoundError(f"No collection is named {unknown[0]!r}. There are: {', '.join(stored) or 'none'}.")
     if named or "default" in stored:
         return list(named) or ["default"]
     if stored:
@@ -41,11 +42,21 @@ def find_entity(database: Database, name: str, collections: Sequence[str] = ()) 
         # Cypher cannot ignore accents and punctuation.
         ids = [other for other in known if key in _keys(other, None if other.isascii() else "person", ())]
         if not ids:
-            raise InputError(f"No entity is named {name!r}. {_suggestions(name, known)}")
+            raise NotFoundError(f"No entity is named {name!r}. {_suggestions(name, known)}")
     if ids[0] != typed:
         others = f" It could also mean {', '.join(ids[1:4])}." if ids[1:] else ""
         log.info("Taking %r as %s.%s", name, ids[0], others)
     return ids[0]
+
+
+def find_corrected(database: Database, name: str, collections: Sequence[str] = ()) -> str:
+    """As `find_entity`, but a name that the user merged into another leads there."""
+    rules = Names([row["correction"] for row in database.stream("review/read", keys=[])])
+    typed = entity_id(name)
+    if rules.resolve(typed) != typed and database.read("names/exact", id=rules.resolve(typed)):
+        return rules.resolve(typed)
+    found = find_entity(database, name, collections)
+    return rules.resolve(found) if database.read("names/exact", id=rules.resolve(found)) else found
 
 
 def _keys(identifier: str, kind: str | None, aliases: Sequence[str]) -> set[str]:

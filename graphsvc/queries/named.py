@@ -9,11 +9,12 @@ from typing import Any
 from graphsvc.cypher import names_in, statement
 from graphsvc.errors import InputError
 from graphsvc.queries.guard import read_only
-from graphsvc.queries.lookup import choose_collections, find_entity
-from graphsvc.readers.dates import parse_date
+from graphsvc.queries.lookup import choose_collections, find_corrected, find_entity
+from graphsvc.queries.selection import FILTERS, Selection
 from graphsvc.store.database import Database, Row, connect
 
 ROW_LIMIT, SECONDS = 10_000, 30.0
+PERIODS = ("day", "week", "month", "quarter", "year")
 _PARAMETER = re.compile(r"^// \$(\w+)(?: = ([^:]+))?:", re.MULTILINE)
 
 
@@ -26,8 +27,12 @@ class NamedQuery:
         return statement(f"queries/{self.name}")
 
     @property
+    def is_filtered(self) -> bool:
+        return f"// {', '.join(f'${name}' for name in FILTERS)}:" in self.cypher
+
+    @property
     def parameters(self) -> list[str]:
-        return [name for name, _ in _PARAMETER.findall(self.cypher)]
+        return [name for name, _ in _PARAMETER.findall(self.cypher)] + list(FILTERS if self.is_filtered else ())
 
     @property
     def defaults(self) -> Row:
@@ -37,25 +42,30 @@ class NamedQuery:
         """The parameters as Cypher wants them: names resolved, dates in ISO form, numbers as numbers."""
         values = self.defaults | {key: value for key, value in given.items() if value is not None}
         typed = [name for name in self.parameters if name != "collections"]
-        if wrong := sorted(set(values) ^ set(typed)):
+        if wrong := sorted(set(values) - set(typed)) + sorted(set(typed) - set(values) - set(FILTERS)):
             how = "needs" if wrong[0] in typed else "does not take"
-            hint = (
-                "Use --collection."
-                if wrong[0].startswith("collection")
-                else f"Its parameters: {', '.join(typed) or 'none'}."
-            )
+            hint = "Use --collection." if "collection" in wrong[0] else f"Its parameters: {', '.join(typed) or 'none'}."
             raise InputError(f"The query {self.name} {how} --param {wrong[0]}=... {hint}")
+        filters = {name: values.pop(name) for name in FILTERS if name in values}
         for key, value in values.items():
             if isinstance(self.defaults.get(key), int):
                 if not re.fullmatch(r"[0-9]{1,9}", str(value)):
                     raise InputError(f"{key} is {value!r}; it must be a whole number.")
                 values[key] = int(value)
+            elif key == "period" and value not in PERIODS:
+                raise InputError(f"period is {value!r}. Choose from {', '.join(PERIODS)}.")
             elif value is not None:
-                values[key] = str(parse_date(str(value)) if key in ("since", "until") else value)
-        if "collections" in self.parameters:
+                values[key] = str(value)
+        if self.is_filtered:
+            values |= Selection(collections, **filters).parameters(
+                database, "all" if self.name == "neighbours" else None
+            )
+        elif "collections" in self.parameters:
             values["collections"] = choose_collections(database, collections)
-        if "entity" in values and not (self.name == "partisan" and _is_word(database, values["entity"])):
-            values["entity"] = find_entity(database, values["entity"], values.get("collections", ()))
+        for key in ("entity", "other"):
+            if key in values and not (self.name == "partisan" and _is_word(database, values[key])):
+                find = find_corrected if self.is_filtered else find_entity
+                values[key] = find(database, values[key], values.get("collections", ()))
         return values
 
 

@@ -23,11 +23,15 @@ def neighbours(
     outlet: str | None = None,
     collections: Sequence[str] = (),
     limit: int = 10,
+    min_confidence: float = 0.0,
+    origin: str | None = None,
+    once: bool = False,
 ) -> list[Row]:
     """The entity's stance neighbourhood: up to `limit` neighbours of each kind, for each entity that is reached."""
     if not 1 <= hops <= MOST_HOPS:
         raise InputError(f"--hops is {hops}; it must lie between 1 and {MOST_HOPS}.")
-    given = {"entity": entity, "since": since, "until": until, "outlet": outlet, "limit": limit}
+    given: Row = {"entity": entity, "since": since, "until": until, "outlet": outlet, "limit": limit}
+    given |= {"min_confidence": min_confidence, "origin": origin, "once": once}
     rows: list[Row] = []
     with connect() as database:
         arguments = NamedQuery("neighbours").arguments(database, given, collections)
@@ -37,7 +41,7 @@ def neighbours(
             for source in frontier:
                 seen.add(source)
                 for row in map(dict, database.stream("queries/neighbours", **arguments | {"entity": source})):
-                    if row.pop("shared"):
+                    if row["shared"]:
                         if row["neighbour"] in seen:  # it is listed already, from the other end
                             continue
                         strength[row["neighbour"]] += row["count"]

@@ -24,7 +24,7 @@ Reader = Callable[[Path, Naming], Iterator[tuple[str, Fields | InputError]]]
 TABLES: dict[str, Reader] = {
     **dict.fromkeys((".jsonl", ".ndjson"), rows.json_lines),
     **dict.fromkeys((".csv", ".tsv", ".tab"), rows.delimited),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), rows.workbook),
+    **dict.fromkeys(rows.WORKBOOKS, rows.workbook),
     ".json": rows.json_file,
     ".parquet": rows.parquet,
 }

@@ -10,10 +10,11 @@ from typing import Any
 from graphsvc.errors import InputError
 from graphsvc.names import fold
 from graphsvc.readers import limits, tables
-from graphsvc.readers.files import open_bytes, open_text, parsing
+from graphsvc.readers.files import open_bytes, open_text, parsing, suffix
 from graphsvc.readers.records import Fields, Naming
 
 Records = Iterator[tuple[str, Fields | InputError]]
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 EXCEL_CELL = 32_767  # characters; Excel cuts a longer text without a word
 
 
@@ -45,6 +46,11 @@ def delimited(path: Path, naming: Naming) -> Records:
 
 
 def workbook(path: Path, naming: Naming) -> Records:
+    return _sheets(path, naming.headings["text"], _no_header(naming))
+
+
+def _sheets(path: Path, headings: Sequence[str], no_header: InputError) -> Records:
+    """The rows of each sheet that has a header with one of `headings`."""
     from python_calamine import CalamineWorkbook
 
     with open_bytes(path) as stream:
@@ -53,9 +59,10 @@ def workbook(path: Path, naming: Naming) -> Records:
         if content.getvalue().startswith(b"PK"):
             limits.check_archive(content, limits.MAX_FILE)
         content.seek(0)
-        book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
-        sheets = [(name, book.get_sheet_by_name(name).to_python(skip_empty_area=False)) for name in book.sheet_names]
-    wanted, found = set(naming.headings["text"]), False
+        book = CalamineWorkbook.from_filelike(content)
+        pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        sheets = [(page.name, page.to_python(skip_empty_area=False)) for page in pages]
+    wanted, found = set(headings), False
     for name, table in sheets:
         tops = [at for at, cells in enumerate(table[: tables.PREVIEW_LINES]) if wanted & {fold(str(c)) for c in cells}]
         if not tops:
@@ -68,7 +75,7 @@ def workbook(path: Path, naming: Naming) -> Records:
             elif any(str(cell).strip() for cell in cells):
                 yield place, _keyed(table[tops[0]], cells)
     if not found:
-        raise _no_header(naming)
+        raise no_header
 
 
 def parquet(path: Path, naming: Naming) -> Records:
@@ -115,3 +122,18 @@ def _loaded(text: str) -> Any:
     except (ValueError, RecursionError) as error:
         where = f" in line {error.lineno}" if getattr(error, "lineno", 1) > 1 else ""  # type: ignore[attr-defined]
         return InputError(f"not valid JSON ({getattr(error, 'msg', error)}{where}).")
+
+
+def sheet(path: Path, columns: tables.Columns, required: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """The rows of a small CSV or Excel table that is not of articles, each with its place, keyed as `columns` says."""
+    if suffix(path) not in WORKBOOKS:
+        yield from ((f", line {number}", row) for number, row in tables.records(path, columns, required))
+        return
+    found = _sheets(path, columns[required[0]], InputError(f"{path}: no header row with {', '.join(required)}."))
+    for place, row in found:
+        if isinstance(row, InputError):
+            raise InputError(f"{path}{place}: {row}")
+        cells = {fold(heading): str(value).strip() for heading, value in row.items()}
+        if missing := [name for name in required if not cells.keys() & set(columns[name])]:
+            raise InputError(f"{path}: no column {missing[0]}.")
+        yield place, {name: next((cells[x] for x in known if x in cells), "") for name, known in columns.items()}

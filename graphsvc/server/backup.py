@@ -12,6 +12,7 @@ from graphsvc.errors import DatabaseError, InputError
 from graphsvc.server import process
 from graphsvc.store import schema
 from graphsvc.store.database import Row, connect
+from graphsvc.writing import new_file
 
 FORMAT = 1
 FOLDERS = ("models", "vectors")  # of GRAPHSVC_HOME
@@ -22,21 +23,17 @@ def backup(path: str | Path, *, overwrite: bool = False) -> Row:
     """The server is stopped while it is dumped, and starts again with the next command."""
     _only_our_server("dump")
     path, home = Path(path), settings.home()
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path}: give the name of a file in a folder that exists, such as backup.zip.")
-    if path.exists() and not overwrite:
-        raise InputError(f"{path} exists. Choose another name, or pass --overwrite.")
-    contents = _contents()  # starting the server also recovers it, which a dump needs after a crash
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".graphsvc-") as scratch:
+    with new_file(path, [path.suffix.lower()], overwrite) as draft:
+        contents = _contents()  # starting the server also recovers it, which a dump needs after a crash
+        (dumps := draft.parent / "dump").mkdir()
         with process.stopped():
-            process.admin("database", "dump", "neo4j", f"--to-path={Path(scratch).resolve()}")
-        (draft := Path(scratch) / "draft").touch(mode=0o600)
+            process.admin("database", "dump", "neo4j", f"--to-path={dumps}")
+        draft.touch(mode=0o600)
         with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
             archive.writestr(ABOUT, json.dumps({"format": FORMAT, "database": schema.VERSION}))
-            archive.write(Path(scratch) / DUMP, DUMP)
+            archive.write(dumps / DUMP, DUMP)
             for file in (file for name in FOLDERS for file in sorted((home / name).rglob("*")) if file.is_file()):
                 archive.write(file, file.relative_to(home))
-        draft.replace(path)
     return {"backup": str(path), "megabytes": round(path.stat().st_size / 1e6, 1)} | contents
 
 

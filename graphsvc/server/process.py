@@ -54,6 +54,8 @@ def running() -> Server | None:
 def start() -> Server:
     """The running server, started if need be. Callers that arrive together share one."""
     try:
+        if (server := running()) and _has_started():
+            return server
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(folder() / "start.lock"):
             server = running() or _launch()
@@ -166,11 +168,16 @@ def _password() -> str:
     return path.read_text(encoding="utf-8")
 
 
+def _has_started() -> bool:
+    """An open port proves nothing: another program may have taken it. Neo4j's own word does."""
+    said = (folder() / "console.log").read_bytes()
+    return b" Started." in said and b" Stopping..." not in said
+
+
 def _wait_for(server: Server) -> None:
     console = folder() / "console.log"
     deadline = time.monotonic() + START_SECONDS
-    # An open port proves nothing: another program may have taken it. Neo4j's own word does.
-    while b" Started." not in console.read_bytes():
+    while not _has_started():
         time.sleep(0.05)
         if running() is None:
             lines = console.read_text(encoding="utf-8", errors="replace").splitlines()

@@ -10,6 +10,7 @@ from graphsvc.document import Document, Entity
 from graphsvc.errors import InputError
 from graphsvc.names import AUTHOR, SOMEONE, entity_id, fold
 from graphsvc.prediction import Prediction
+from graphsvc.review.applying import apply_corrections, read_corrections
 from graphsvc.store.corpus import EXTRA
 from graphsvc.store.database import Database, Row, Transaction, run
 from graphsvc.store.graphs import merge_entities
@@ -77,7 +78,9 @@ def save_prediction(
     return database.transact(lambda transaction: _save(transaction, collection, prediction.document, findings, replace))
 
 
-def delete_articles(transaction: Transaction, keys: Sequence[str]) -> None:
+def delete_articles(transaction: Transaction, keys: Sequence[str], successor: str | None = None) -> None:
+    """A `successor` inherits their corrections."""
+    run(transaction, "review/move", keys=keys, key=successor)
     touched = run(transaction, "removal/articles", keys=keys)[0]["touched"]
     run(transaction, "removal/orphans", touched=touched)
 
@@ -91,7 +94,7 @@ def _save(
         url = None if article.given_id else article.url
         versions = run(transaction, "removal/versions", key=key, collection=collection, url=url)
         if older := [row["key"] for row in versions if (row["key"], row["digest"]) != (key, article.digest)]:
-            delete_articles(transaction, older)
+            delete_articles(transaction, older, key)
     stored = dict(run(transaction, "articles/open", key=key, collection=collection, id=article.id)[0])
     is_new = stored["digest"] is None
     if not is_new:
@@ -134,6 +137,8 @@ def _save(
             locals=[{"id": end.id, "name": end.name} for end in ends.values() if end.local],
             stances=[_stance_row(stance, ends) for stance in stances],
         )
+    if corrections := read_corrections(transaction, [key]):
+        apply_corrections(transaction, key, corrections)
     return "new" if is_new and not older else "updated"
 
 

@@ -5,11 +5,15 @@ from contextlib import contextmanager
 
 from graphdatascience import GraphDataScience
 
-from graphsvc.store.database import connect
+from graphsvc.store.database import Database, connect
 
 
 @contextmanager
 def gds() -> Iterator[GraphDataScience]:
     """A `graphdatascience` client. Unlike `query`, it may write."""
     with connect() as database:
-        yield GraphDataScience(database.driver, database=database.name, arrow=False)
+        yield client(database)
+
+
+def client(database: Database) -> GraphDataScience:
+    return GraphDataScience(database.driver, database=database.name, arrow=False, show_progress=False)

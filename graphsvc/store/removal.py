@@ -7,7 +7,8 @@ from functools import partial
 from graphsvc.batching import batched
 from graphsvc.document import Document
 from graphsvc.errors import InputError
-from graphsvc.queries.lookup import choose_collections, find_entity
+from graphsvc.queries.lookup import choose_collections, find_corrected
+from graphsvc.review.names import Names
 from graphsvc.store.articles import delete_articles
 from graphsvc.store.copies import group_copies, sketch
 from graphsvc.store.corpus import EXTRA, list_articles, read_documents
@@ -42,13 +43,15 @@ def _remove(database: Database, collection: str, keys: Sequence[str], dry_run: b
 def remove_person(name: str, *, dry_run: bool = False) -> Row:
     """Delete the entity, and in all collections blank each sentence and field that mentions it."""
     with connect() as database:
-        entity = find_entity(database, name)
+        entity = find_corrected(database, name)
+        rules = Names([row["correction"] for row in database.stream("review/log")])
+        merged = rules.leading_to(entity)
         about = database.read("removal/entity", id=entity)[0]
-        names = [each for each in about["names"] if " " in each or each == about["names"][0]]
+        names = [about["names"][0], *(each for each in (*about["names"], *merged) if " " in each)]
         keys = [row["key"] for row in database.read("removal/mentioning", id=entity, names=[n.lower() for n in names])]
         articles = sentences = 0
         for key, (document, labels) in zip(keys, read_documents(database, keys), strict=True):
-            own = [e for e in document.entities if e.id == entity]
+            own = [e for e in document.entities if entity in (e.id, rules.resolve(e.id or e.name, key))]
             spellings = {*names, *(document.text_of(m) for e in own for m in e.mentions if m.kind == "name")}
             short = {names[0].split()[-1]} if own and about["type"] == "person" else set()
             blanked = {m.sentence for e in own for m in e.mentions}
@@ -67,7 +70,9 @@ def remove_person(name: str, *, dry_run: bool = False) -> Row:
             if changes and not dry_run:
                 database.transact(partial(_redact, key=key, document=document, blanked=blanked, changes=changes))
         if not dry_run:  # last, so that an interrupted run can be repeated
-            database.write("removal/delete_entity", id=entity)
+            for each in (*sorted(merged), entity):
+                database.write("removal/delete_entity", id=each)
+            database.write("review/forget", names=[entity, *merged], key=None, sentences=[])
     return {
         "entity": entity,
         "articles": articles,
@@ -98,4 +103,6 @@ def _redacted(document: Document, blanked: set[int], pattern: re.Pattern[str]) -
 def _redact(transaction: Transaction, key: str, document: Document, blanked: set[int], changes: Row) -> None:
     nodes = [at for at, e in enumerate(document.entities) if all(m.sentence in blanked for m in e.mentions)]
     done = run(transaction, "removal/redact", key=key, properties=changes, sentences=sorted(blanked), nodes=nodes)
+    texts = [document.text_of(document.sentences[number]) for number in blanked]
+    run(transaction, "review/forget", names=[], key=key, sentences=texts)
     run(transaction, "removal/orphans", touched=done[0]["touched"])

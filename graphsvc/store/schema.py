@@ -1,4 +1,4 @@
-"""Create the schema on first use, and refuse a database that this release must not write to."""
+"""Create or migrate the schema on first use, and refuse a database that this release must not write to."""
 
 import time
 from contextlib import suppress
@@ -7,7 +7,7 @@ from graphsvc.cypher import names_in
 from graphsvc.errors import DatabaseError
 from graphsvc.store.database import Database
 
-VERSION = 1
+VERSION = 2
 ATTEMPTS = 5
 
 
@@ -15,7 +15,7 @@ def ensure(database: Database) -> None:
     found = database.read("schema/version")[0]
     if found["version"] == VERSION:
         return
-    if found["version"] is not None:
+    if (found["version"] or 0) > VERSION:
         raise DatabaseError(
             f"The database has format {found['version']}, from a newer graphsvc; this release reads format {VERSION}. "
             "Upgrade graphsvc. Nothing was changed."
@@ -25,8 +25,9 @@ def ensure(database: Database) -> None:
             f"The database at {database.uri} already holds (:{found['clash']}) nodes that graphsvc did not make. "
             "Give graphsvc a database of its own with NEO4J_DATABASE, or unset NEO4J_URI. Nothing was changed."
         )
-    for name in names_in(f"schema/{VERSION}"):
-        _create(database, f"schema/{VERSION}/{name}")
+    for version in range((found["version"] or 0) + 1, VERSION + 1):
+        for name in names_in(f"schema/{version}"):
+            _create(database, f"schema/{version}/{name}")
     database.read("schema/await_indexes")
     database.write("schema/set_version", version=VERSION)
 

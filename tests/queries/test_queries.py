@@ -7,25 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import graphsvc
-from graphsvc.annotation.annotator import annotate
-from graphsvc.article import Labels, Stance
+from graphsvc.cypher import names_in, statement
 from graphsvc.errors import GraphsvcError, InputError
-from graphsvc.prediction import Leaning, Prediction
-from graphsvc.store.articles import save_document, save_prediction
-
-
-@pytest.fixture
-def say(database):
-    def store(source, polarity, target, collection="default", label=False, confidence=0.5, **about):
-        text = f"It was Monday. {source} {'praised' if polarity == 'POS' else 'attacked'} {target}."
-        document = annotate(graphsvc.make_article(text, **about))
-        stances = (Stance(1, source, polarity, target, confidence),)
-        if label:
-            save_document(database, collection, document, Labels(stances=stances))
-        else:
-            save_prediction(database, collection, Prediction(document, Leaning(None, {}), None, stances, (), "m"), 0.2)
-
-    return store
+from graphsvc.queries.named import NamedQuery
+from graphsvc.store.copies import group_copies
 
 
 @pytest.fixture
@@ -106,8 +91,9 @@ def test_every_named_query_runs(network, write, cli):
     listed = json.loads(cli("query", "--format", "json").out)
     assert len(listed) >= 8
     for row in listed:
-        given_entity = ["--param", "entity=biden"] * ("entity" in row["parameters"])
-        assert cli("query", row["name"], *given_entity).status == 0, row["name"]
+        values = {"entity": "biden", "other": "pelosi", "article": "sure"}
+        given = [f"--param={name}={value}" for name, value in values.items() if name in row["parameters"]]
+        assert cli("query", row["name"], *given).status == 0, row["name"]
 
 
 @pytest.mark.parametrize(
@@ -169,3 +155,42 @@ def test_any_name_is_looked_up_as_text(network, name):
         assert isinstance(graphsvc.neighbours(name), list)
     except GraphsvcError as error:
         assert isinstance(error, InputError)
+
+
+def ask(name, **parameters):
+    return [tuple(row.values()) for row in graphsvc.query(name, parameters)]
+
+
+def test_allies_opponents_and_paths_follow_net_support(network, say):
+    say("Nancy Pelosi", "NEG", "Donald Trump")
+    assert ask("allies", entity="biden") == [("Nancy Pelosi", 1, 0, 1)]
+    assert ask("opponents", entity="trump") == [("Joe Biden", 0, 2, 2), ("Nancy Pelosi", 0, 1, 1)]
+    assert ask("opponents", entity="trump", min_confidence="0.8") == [("Joe Biden", 0, 1, 1)]
+    assert ask("shared_opponents", entity="biden", other="pelosi") == [("Donald Trump", 2, 1)]
+    assert ask("paths", entity="pelosi", other="biden") == [
+        (["Nancy Pelosi", "Joe Biden"], 1, [1], [1]),
+        (["Nancy Pelosi", "Donald Trump", "Joe Biden"], 1, [-1, -2], [1, 2]),
+    ]
+
+
+def test_evidence_treatment_and_the_semantic_graph(network):
+    assert [row["article"] for row in graphsvc.query("evidence", {"entity": "trump", "other": "biden"})] == [
+        "sure",
+        "weak",
+    ]
+    assert ask("outlets", entity="trump") == [("Daily", 0, 1, 1), ("Weekly", 0, 1, 1)]
+    quarters = ask("timeline", entity="trump", period="quarter")
+    assert (quarters[0], quarters[1], len(quarters)) == (("2020-01-01", 0, 1, 1), ("2020-04-01", 0, 0, 0), 5)
+    assert ask("timeline", entity="pelosi") == []
+    assert ("default", 1, "Joe Biden", "attacked", "Donald Trump") in ask("semantic_graph", article="sure")
+
+
+def test_a_wire_story_can_count_once(network, database):
+    group_copies(database, "default")
+    assert [ask("opponents", entity="trump", once=once)[0][2] for once in ("false", "true")] == [2, 1]
+
+
+def test_every_query_filters_in_the_same_words():
+    lines = statement("queries/allies").partition("WHERE s.collection")[2].splitlines()[:4]
+    for name in [f"queries/{name}" for name in names_in("queries") if NamedQuery(name).is_filtered]:
+        assert all(line in statement(name) or (name, at) == ("queries/neighbours", 1) for at, line in enumerate(lines))

@@ -1,0 +1,3 @@
+// All corrections, in the order made.
+MATCH (c:GraphsvcCorrection)
+RETURN properties(c) AS correction ORDER BY c.step, c.place

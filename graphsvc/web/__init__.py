@@ -1,0 +1,1 @@
+"""`graphsvc serve`: the HTTP API and the page."""
