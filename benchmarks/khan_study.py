@@ -15,7 +15,7 @@ from graphsvc.khan.model import Khan
 from graphsvc.model_files import shipped_knowledge
 from graphsvc.training import labelled, labels_of
 
-FOLDS, EPOCHS, WEIGHTS = 3, 6, (0.2, 0.5, 0.8)
+FOLDS, EPOCHS, WEIGHTS = 3, 6, (0.2, 0.6)
 LAYERS = ("W", "WS", "WST", "All")
 
 
@@ -59,7 +59,12 @@ def study(corpus: Corpus) -> None:
     cells.imshow(grid, cmap="Blues", vmin=70, vmax=100)
     for (row, column), value in np.ndenumerate(grid):
         cells.text(column, row, f"{value:.1f}", ha="center", va="center")
-    ticks = {"xticks": range(3), "yticks": range(3), "xticklabels": WEIGHTS, "yticklabels": WEIGHTS}
+    ticks = {
+        "xticks": range(len(WEIGHTS)),
+        "yticks": range(len(WEIGHTS)),
+        "xticklabels": WEIGHTS,
+        "yticklabels": WEIGHTS,
+    }
     cells.set(title="Weights of knowledge", xlabel="beta", ylabel="alpha", **ticks)
     figure.savefig(Path(__file__).parents[1] / "docs" / "khan-study.png", dpi=80)
 
