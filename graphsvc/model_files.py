@@ -69,7 +69,7 @@ def _from_format_1(saved: Saved, name: str) -> Saved:
     calibration = saved.config["calibration"]
     return replace(
         saved,
-        config=saved.config | {"rivals": 1, "calibration": calibration and (*calibration, 0.0, 0.0, 0.0, 0.0)},
+        config=saved.config | {"rivals": 1, "calibration": calibration and (*calibration, *[0.0] * 6)},
         weights=saved.weights | {"graph_encoder.prominence": torch.zeros(3, saved.config["graph_width"])},
     )
 

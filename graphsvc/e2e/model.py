@@ -20,7 +20,7 @@ from graphsvc.batching import batched
 from graphsvc.document import Document
 from graphsvc.e2e import overview
 from graphsvc.e2e.alignment import Aligned
-from graphsvc.e2e.confidence import confidence
+from graphsvc.e2e.confidence import confidence, described
 from graphsvc.e2e.config import E2EConfig
 from graphsvc.e2e.decoder import Decoder
 from graphsvc.e2e.graph_encoder import GraphEncoder, Reading
@@ -84,13 +84,13 @@ class E2EModel(nn.Module):
 
     @torch.inference_mode()
     def generate(self, example: Example, at_least_one: bool = False) -> list[Generated]:
-        topics = {entity.name for entity in example.document.entities if entity.type == "topic"}
         with mixed_precision():
-            return [
-                replace(triplet, topics=(triplet.source in topics) + (triplet.target in topics))
+            found = [
+                triplet
                 for reading, passage in self._read(example)
                 for triplet in self.head.generate(self.decoder, reading, passage, at_least_one)
             ]
+        return described(found, example.document)
 
     @torch.inference_mode()
     def compare(self, example: Example, options: Sequence[Aligned]) -> Tensor:

@@ -1,6 +1,6 @@
 """The article's overall view of each entity: its sentiment towards it, and whether it is a main entity.
 
-Both are linear in the entity's prominence and in the stances that the model expects it to give and receive.
+Both are linear in the stances that the model expects the entity to give and receive, and `main` in its prominence too.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from graphsvc.e2e.triplets import Generated
 from graphsvc.names import AUTHOR
 
 SENTIMENTS: tuple[Sentiment, ...] = get_args(Sentiment)
+STANCE_FEATURES = 6
 FEWEST_TO_FIT = 20  # entities of each class
 Weights = Sequence[Sequence[float]]  # a row for being main, then one for each sentiment
 
@@ -32,7 +33,7 @@ def features(document: Document, graph: HeteroData, generated: Sequence[Generate
     mentions = np.array([len(entity.mentions) for entity in entities], float)
     involved = mass[:, :2].sum((1, 2))
     columns = (
-        np.sqrt(mass.reshape(-1, 6)),
+        np.sqrt(mass.reshape(-1, STANCE_FEATURES)),
         np.sqrt(involved / involved.max(initial=1e-6)),
         np.sqrt(mentions / mentions.max(initial=1)),
         np.log(mentions.clip(max=40)),
@@ -59,7 +60,14 @@ def fit(articles: Sequence[tuple[np.ndarray, dict[int, EntityLabel]]]) -> Weight
     """
     from sklearn.linear_model import LogisticRegression
 
-    rated = [(x[at], SENTIMENTS.index(e.sentiment)) for x, gold in articles for at, e in gold.items() if e.sentiment]
+    # Sentiment rests on the stances alone, so that an entity with none is neutral however prominent it is.
+    by_stances = np.r_[np.ones(STANCE_FEATURES), np.zeros(articles[0][0].shape[1] - STANCE_FEATURES - 1), 1]
+    rated = [
+        (x[at] * by_stances, SENTIMENTS.index(e.sentiment))
+        for x, gold in articles
+        for at, e in gold.items()
+        if e.sentiment
+    ]
     main = [(row, int(at in gold and gold[at].main)) for x, gold in articles if gold for at, row in enumerate(x)]
     rows = []
     for items, classes, power in ((main, 2, 0.2), (rated, len(SENTIMENTS), 0.6)):

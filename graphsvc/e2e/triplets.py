@@ -22,6 +22,7 @@ class Generated:
     any_stance: float  # P(the sentence holds a stance)
     probability: float  # P(this triplet | it does)
     topics: int = 0  # how many of its two ends are topics
+    elsewhere: tuple[bool, bool] = False, False  # whether the source, and the target, is only in other sentences
 
 
 def packed(lengths: Sequence[int]) -> tuple[Tensor, Tensor]:

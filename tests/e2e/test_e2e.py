@@ -155,7 +155,7 @@ def test_rivals_do_not_disturb_the_likeliest_triplet(tiny_bart):
 
 
 def test_a_model_of_format_1_still_opens_and_answers_alike(tiny_bart, tmp_path):
-    model = build(replace(FAST, rivals=1, calibration=(0.7, 0.9, 0.1, 0, 0, 0, 0)), tiny_bart)
+    model = build(replace(FAST, rivals=1, calibration=(0.7, 0.9, 0.1, *[0] * 6)), tiny_bart)
     model.graph_encoder.prominence.data.zero_()
     save_model(tmp_path / "new", "e2e", asdict(model.config), model.state_dict(), model.knowledge)
     config = {key: value for key, value in asdict(model.config).items() if key not in ("rivals", "overview")}
