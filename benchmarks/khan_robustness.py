@@ -14,7 +14,7 @@ from graphsvc.loaders.documents import document_graph
 from graphsvc.progress import track
 from graphsvc.readers.datasets import DATASETS
 
-EVERY = 3  # of the test articles, one in so many is read twice
+EVERY = 4  # of the test articles, one in so many is read twice
 OUTLETS = ["Fox News", "CNN", "Breitbart", "The Guardian", "Reuters", "The Federalist", "Jacobin", "The Ohio Ledger"]
 MARKS = [
     "{text}\n\nJane Miller is a reporter for {outlet}. Follow her on Twitter.",

@@ -41,9 +41,9 @@ def analyze(
         from graphsvc.analysis.plots import ENDINGS, draw
 
         with new_file(plot, ENDINGS, overwrite=True) as draft:
-            rows = analyze(kind, selection, entity=entity, period=period, parties=parties, limit=limit)
-            draw(kind, rows, entity, draft)
-        return rows
+            drawn = analyze(kind, selection, entity=entity, period=period, parties=parties, limit=limit)
+            draw(kind, drawn, entity, draft)
+        return drawn
     party = known_parties(parties or [BUILT_IN])
     with connect() as database:
         parameters = (selection or Selection()).parameters(database)

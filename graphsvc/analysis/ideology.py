@@ -39,7 +39,7 @@ class Network:
         source, target, strength = coupling.row, coupling.col, np.tanh(coupling.data)
         reverse = np.empty_like(source)
         reverse[np.lexsort((target, source))] = np.lexsort((source, target))
-        messages, field = np.zeros(len(source)), np.zeros(len(known))
+        messages, field = np.zeros(len(source)), 0 * known
         for _ in range(ROUNDS):
             belief = np.where(known[source] != 0, known[source], np.tanh(field[source] - messages[reverse]))
             messages = (messages + np.arctanh(strength * belief)) / 2

@@ -146,7 +146,7 @@ def _laws(sentence: Span, lexicon: Lexicon, taken: set[int]) -> Iterator[NameSpa
     """Acts and court cases, whose names hold other names and small words."""
     text = sentence.text
     for match in _LAW.finditer(text) if " Act" in text or " v. " in text else ():
-        if span := sentence.doc.char_span(*(sentence.start_char + at for at in match.span())):
+        if span := sentence.doc.char_span(sentence.start_char + match.start(), sentence.start_char + match.end()):
             yield NameSpan(span, "other", lexicon.phrases.get(span.text))
 
 

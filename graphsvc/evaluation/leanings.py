@@ -103,7 +103,9 @@ def check_folds(listings: Sequence[Listing], count: int) -> None:
 
 def cross_validate(database: Database, design: KhanConfig, corpus: Corpus, schedule: Schedule, count: int) -> list[Row]:
     listings = corpus.listings
-    config = replace(design, labels=labels_of(listings), temperature=1.0, offsets=())
+    config = replace(
+        design, labels=labels_of(listings), attention_share=DEFAULT.attention_share, temperature=1.0, offsets=()
+    )
     gold, wordings = splits.gold(listings, config.labels), read_wordings(database, listings, config)
     texts = list(baseline.texts_of(database, listings, training=False)) if len(listings) <= MOST_WORDINGS else []
     clean, peeked, plain = (np.zeros((len(gold), len(config.labels))) for _ in range(3))

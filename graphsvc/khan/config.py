@@ -24,6 +24,7 @@ class KhanConfig:
     backbone: str = "facebook/bart-base"
     # Set by training.
     labels: tuple[str, ...] = ()
+    attention_share: float = 0.4  # of the logits, where there are linear paths too
     temperature: float = 1.0
     offsets: tuple[float, ...] = ()  # added to the logits, to calibrate them for balanced classes
 

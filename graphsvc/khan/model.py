@@ -20,7 +20,6 @@ from graphsvc.knowledge import Knowledge
 from graphsvc.model_files import load_model
 
 LONGEST_SENTENCE, MOST_SENTENCES = 96, 256  # that attend to each other
-ATTENTION_SHARE = 0.4  # of the logits, where there are linear paths too
 
 
 class Khan(nn.Module):
@@ -84,7 +83,7 @@ class Khan(nn.Module):
 
     def mixed(self, logits: Tensor, linear: Tensor | None) -> Tensor:
         logits = logits / self.config.temperature + torch.tensor(self.config.offsets or [0.0])
-        return (logits if linear is None else torch.lerp(linear, logits, ATTENTION_SHARE)).softmax(1)
+        return (logits if linear is None else torch.lerp(linear, logits, self.config.attention_share)).softmax(1)
 
 
 class TitleAttention(nn.Module):

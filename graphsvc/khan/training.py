@@ -30,6 +30,7 @@ Watcher = Callable[[Khan], None]  # called after each epoch
 BATCH = 16
 DRAWS = 4000  # articles in a default run. Much more teaches the outlets' styles, and harms unseen outlets.
 VALIDATION_FOLDS = 6  # one of them is held out
+SHARE_ACROSS_OUTLETS = 0.15  # the attention's; cross-validation over all of AllSides' training outlets gives 0.1 to 0.2
 SENTENCES_IN_A_STEP = 12  # drawn anew each time, which is both faster and a regulariser
 
 
@@ -54,6 +55,9 @@ def train(
         unseen[sample] = ridge.fit(model.linear, corpus.subset(sample), wordings, config.labels, VALIDATION_FOLDS)
         linear = torch.from_numpy(unseen[held_out])
     logits = _fit(model, corpus.subset(splits.without(len(corpus), held_out)), valid, schedule, watch)
+    if model.linear and corpus.by_outlet and splits.has_outlets(corpus.listings):
+        # A dozen outlets are too few to calibrate on, whereas the linear paths were calibrated on all.
+        model.config = replace(model.config, attention_share=SHARE_ACROSS_OUTLETS, temperature=1.0, offsets=())
     gold, weights = splits.gold(valid.listings, config.labels), splits.weights(valid.listings)
     return model, score(model.mixed(logits, linear).numpy(), gold, weights)
 

@@ -120,7 +120,7 @@ def _loaded(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        where = f" in line {error.lineno}" if getattr(error, "lineno", 1) > 1 else ""  # type: ignore[attr-defined]
+        where = f" in line {line}" if (line := getattr(error, "lineno", 1)) > 1 else ""
         return InputError(f"not valid JSON ({getattr(error, 'msg', error)}{where}).")
 
 

@@ -139,7 +139,7 @@ def corrections() -> list[Row]:
 @router.post("/corrections/stance")
 def correct_stance(body: bodies.StanceCorrection) -> Row:
     """Confirm, fix, reject or add a stance."""
-    found, right = (t and (t.source, t.polarity, t.target) for t in (body.found, body.right))
+    found, right = ((t.source, t.polarity, t.target) if t else None for t in (body.found, body.right))
     return graphsvc.correct_stance(body.article, body.sentence, found, right, body.collection)
 
 

@@ -61,7 +61,7 @@ def serve(host: str = "127.0.0.1", port: int = 8421, model: str | Path | None = 
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise InputError(f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host.") from error
     with listener:
         connect().close()
