@@ -62,7 +62,7 @@ def records(path: Path, columns: Columns, required: Sequence[str]) -> Iterator[t
         preview = list(islice(text, PREVIEW_LINES))
         header = find_header(preview, columns, required)
         if header is None:
-            names = (f"{columns[name][0]} (or {', '.join(columns[name][1:])})" for name in required or columns)
+            names = (_spelt(columns[name]) for name in required or columns)
             wanted = (" and " if required else " or ").join(names)
             raise InputError(f"{path}: no header row with the columns {wanted}.")
         for number, cells in rows(chain(preview, text), header.delimiter, path, header.line):
@@ -72,3 +72,7 @@ def records(path: Path, columns: Columns, required: Sequence[str]) -> Iterator[t
                     f"Put quotation marks around text that holds {header.delimiter!r}."
                 )
             yield number, {name: cells[at].strip() if at < len(cells) else "" for name, at in header.positions.items()}
+
+
+def _spelt(headings: Sequence[str]) -> str:
+    return f"{headings[0]} (or {', '.join(headings[1:])})" if headings[1:] else headings[0]

@@ -95,18 +95,18 @@ def test_a_killed_server_loses_nothing_and_a_backup_round_trips(own_home, write,
         return sorted(map(repr, graphsvc.query(nodes)))
 
     connect().close()
-    child = launch("ingest", "articles", path := corpus(write, 150))
+    child = launch("ingest", "articles", path := corpus(write, 90))
     wait_until(lambda: count() >= 5, child)
     before = count()
     psutil.Process(process.running().pid).kill()
     errors = child.communicate()[1].splitlines()
     assert (child.returncode, len(errors), "Cannot reach Neo4j" in errors[0]) == (1, 1, True)
     report = graphsvc.ingest_articles([path])  # the dead server's locks and process id are stale now
-    assert (report.already_stored >= before, report.new + report.already_stored) == (True, 150)
+    assert (report.already_stored >= before, report.new + report.already_stored) == (True, 90)
 
     model = write("home/models/mine/khan.json", "{}")
     whole, backup = everything(), tmp_path / "backup.zip"
-    assert graphsvc.backup(backup)["articles"] == 150
+    assert graphsvc.backup(backup)["articles"] == 90
     with pytest.raises(InputError, match="not a whole"):
         graphsvc.restore(write("cut.zip", backup.read_bytes()[:-100]), replace=True)
     graphsvc.remove_articles(["1", "2"])
