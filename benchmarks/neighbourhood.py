@@ -18,6 +18,7 @@ FOREACH (n IN range(0, size(row.stances) - 1) | CREATE (a)-[:HAS_SENTENCE]->(:Se
 WITH a, row UNWIND row.stances AS s
 MATCH (source:Entity {id: s[1]}), (target:Entity {id: s[2]})
 CREATE (source)-[:STANCE {sentence: s[0], polarity: s[3], confidence: s[4], source_name: s[1], target_name: s[2],
+  source: s[1], target: s[2],
   article: a.key, origin: 'model', model: 'generated', collection: 'default', date: a.date, outlet: row.outlet}]->(target)
 """
 

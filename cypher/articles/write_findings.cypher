@@ -21,6 +21,7 @@ WITH a, outlet
 UNWIND $stances AS row
 MATCH (source:Entity|Local {id: row.source}), (target:Entity|Local {id: row.target})
 CREATE (source)-[s:STANCE]->(target)
-// Collection, date and outlet are repeated on the edge so that a hub's stances are filtered without a join.
-SET s = row.properties, s.article = $key, s.origin = $origin, s.model = $model,
-    s.collection = a.collection, s.date = a.date, s.outlet = outlet.name, s.original = nullIf(a.original, a.key)
+// Ends, collection, date and outlet are repeated on the edge so that a hub's stances are filtered without a join.
+SET s = row.properties, s.article = $key, s.origin = $origin, s.model = $model, s.source = source.id,
+    s.target = target.id, s.collection = a.collection, s.date = a.date, s.outlet = outlet.name,
+    s.original = nullIf(a.original, a.key)

@@ -11,7 +11,7 @@ CALL (a, outlet) {
   MATCH (source:Entity|Local {id: row[0]}), (target:Entity|Local {id: row[1]})
   CREATE (source)-[s:STANCE]->(target)
   SET s = row[2], s.article = $key, s.collection = a.collection, s.date = a.date, s.outlet = outlet.name,
-      s.original = nullIf(a.original, a.key)
+      s.original = nullIf(a.original, a.key), s.source = source.id, s.target = target.id
 }
 CALL () {
   UNWIND $links AS row

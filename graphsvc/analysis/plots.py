@@ -65,8 +65,8 @@ def draw(kind: str, rows: Sequence[Row], entity: str | None, path: Path) -> None
             )
             series = [(name or value, part, value) for name, part in parts for value in chart.values]
             for number, (name, part, value) in enumerate(series):
-                y = part[value].astype(float)
-                spread = np.abs(part[["low", "high"]].astype(float).T - y) if value in ("percent", "mean") else None
+                y = part[value].to_numpy(float)
+                spread = np.abs(part[["low", "high"]].to_numpy(float).T - y) if value in ("percent", "mean") else None
                 if chart.line:
                     x = pd.to_datetime(part["start"]) if kind == "timeline" else part[chart.along]
                     axes.errorbar(x, y, spread, marker="o", markersize=3, elinewidth=0.6, label=name)

@@ -25,6 +25,10 @@ def choose_collections(database: Database, named: Sequence[str]) -> list[str]:
     return stored
 
 
+def collections_of(database: Database, entity: str) -> list[str]:
+    return database.read("names/collections", id=entity)[0]["collections"]
+
+
 def find_entity(database: Database, name: str, collections: Sequence[str] = ()) -> str:
     """The entity with this name, alias or surname. Of several, the one with most stances; the rest are logged."""
     typed, key = entity_id(name), fold(name)
@@ -32,7 +36,9 @@ def find_entity(database: Database, name: str, collections: Sequence[str] = ()) 
         raise InputError("Give the name of an entity, such as 'Joe Biden'.")
     exact = database.read("names/exact", id=typed)
     # "Jordan" is the country where that has stances, but a stray "Trump" must not hide Donald Trump.
-    if exact and (" " in typed or (exact[0]["type"] in NOT_PEOPLE and set(exact[0]["collections"]) & set(collections))):
+    if exact and (
+        " " in typed or (exact[0]["type"] in NOT_PEOPLE and set(collections_of(database, typed)) & set(collections))
+    ):
         return typed
     rows = database.read("names/candidates", text=typed.lower(), collections=list(collections))
     matches = [row for row in rows if key in _keys(row["id"], row["type"], row["aliases"])]

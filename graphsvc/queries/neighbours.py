@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from graphsvc.errors import InputError
+from graphsvc.queries.lookup import collections_of
 from graphsvc.queries.named import NamedQuery
 from graphsvc.store.database import Database, Row, connect
 
@@ -54,7 +55,7 @@ def neighbours(
 
 def _why_empty(database: Database, arguments: Row) -> str:
     entity = arguments["entity"]
-    elsewhere = database.read("names/exact", id=entity)[0]["collections"]
+    elsewhere = collections_of(database, entity)
     if set(elsewhere) & set(arguments["collections"]):
         return f"No stance of {entity} passes the filters. An article with no date or outlet passes none on them."
     if elsewhere:

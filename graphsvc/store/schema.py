@@ -33,10 +33,13 @@ def ensure(database: Database) -> None:
 
 
 def _create(database: Database, name: str) -> None:
-    """`IF NOT EXISTS` still fails while another command is creating the same thing, so it is tried again."""
+    """`IF NOT EXISTS` still fails while another command is creating the same thing, so it is tried again.
+
+    Each statement commits by itself, which lets a migration work in batches.
+    """
     for _ in range(ATTEMPTS - 1):
         with suppress(DatabaseError):
-            database.write(name)
+            database.read(name)
             return
         time.sleep(0.3)
-    database.write(name)
+    database.read(name)

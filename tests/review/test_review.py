@@ -159,7 +159,9 @@ def test_a_blind_sample_gives_agreement_precision_and_recall(say, tmp_path, writ
 def test_a_database_of_format_1_is_migrated_and_keeps_everything(say, cypher, snapshot):
     say(*ATTACK, id="a")
     before = snapshot()
-    cypher("DROP INDEX graphsvc_correction")
+    for index in ("correction", "stance_source", "stance_target"):
+        cypher(f"DROP INDEX graphsvc_{index}")
+    cypher("MATCH ()-[s:STANCE]->() REMOVE s.source, s.target")
     cypher("MATCH (s:GraphsvcSchema) SET s.version = 1")
     connect().close()
     assert (snapshot(), len(cypher("SHOW INDEXES WHERE name = 'graphsvc_correction'"))) == (before, 1)

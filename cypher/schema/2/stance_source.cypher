@@ -1,0 +1,2 @@
+// An entity's stances by date, without reading all of a hub's.
+CREATE INDEX graphsvc_stance_source IF NOT EXISTS FOR ()-[s:STANCE]-() ON (s.source, s.date)
