@@ -43,7 +43,9 @@ def test_fan_out_is_capped_at_a_hub(database, source):
 def test_a_stored_article_gives_the_same_graph_as_a_new_one(database, source):
     knowledge = current_knowledge(database)
     ((_, stored, _),) = load_documents(database, ["default/a"], knowledge)
-    torch.testing.assert_close(stored.to_dict(), document_graph(annotate(ARTICLE), knowledge).to_dict())
+    found, wanted = stored.to_dict(), document_graph(annotate(ARTICLE), knowledge).to_dict()
+    assert all(found[kind].pop("names") == wanted[kind].pop("names") for kind in ("knowledge", "term"))
+    torch.testing.assert_close(found, wanted)
     assert stored["knowledge"].x.shape == (1, 8)
     assert [ARTICLE.text[start:end] for start, end in stored["word"].span] == ["Biden", "budget", "Joe Biden"]
 
