@@ -13,13 +13,13 @@ from graphsvc.store.database import Database
 STANCES, EACH, ENTITIES, OUTLETS, DAYS = 1_000_000, 20, 50_000, 100, 3650
 FILL = """
 UNWIND $rows AS row
-CREATE (a:Article {key: 'default/' + row.id, id: row.id, collection: 'default', date: row.date, prediction: 'generated'})
+CREATE (a:Article {key: 'default/' + row.id, id: row.id, collection: 'default', date: row.date, prediction: 'none'})
 FOREACH (n IN range(0, size(row.stances) - 1) | CREATE (a)-[:HAS_SENTENCE]->(:Sentence {index: n, text: 'Evidence.'}))
 WITH a, row UNWIND row.stances AS s
 MATCH (source:Entity {id: s[1]}), (target:Entity {id: s[2]})
 CREATE (source)-[:STANCE {sentence: s[0], polarity: s[3], confidence: s[4], source_name: s[1], target_name: s[2],
-  source: s[1], target: s[2],
-  article: a.key, origin: 'model', model: 'generated', collection: 'default', date: a.date, outlet: row.outlet}]->(target)
+  source: s[1], target: s[2], article: a.key, origin: 'model', model: 'none',
+  collection: 'default', date: a.date, outlet: row.outlet}]->(target)
 """
 
 

@@ -1,8 +1,13 @@
 """Where tensors live and how precisely they are multiplied."""
 
+import os
 from functools import cache
 
 import torch
+
+# oneDNN and torch each keep a kernel for every shape seen, up to 1,024, and each article brings new ones.
+for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(variable, "96")
 
 
 @cache

@@ -9,7 +9,7 @@ from graphsvc.review.names import Names
 from graphsvc.store.database import Database
 
 log = logging.getLogger(__name__)
-NOT_PEOPLE = ("place", "organization", "event", "group", "topic")
+NOT_PEOPLE = ("place", "organization", "event", "group", "topic", "other")
 SUGGESTIONS, LEAST_LIKENESS = 5, 75
 
 

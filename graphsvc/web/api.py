@@ -1,5 +1,6 @@
 """The HTTP API. Each route is a thin shell over the Python call that the command line uses."""
 
+import asyncio
 import tempfile
 from functools import partial
 from importlib.metadata import version
@@ -7,7 +8,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
-import anyio
 from fastapi import APIRouter, Query, Request
 
 import graphsvc
@@ -32,8 +32,8 @@ def health() -> Row:
 
 
 async def _in_turn(request: Request, work: Any) -> Row:
-    """Predictions queue for one thread, and leave the others to queries."""
-    return await anyio.to_thread.run_sync(work, limiter=request.app.state.predicting)
+    """Predictions queue for one thread, always the same, since torch keeps memory for each that it has run on."""
+    return await asyncio.wrap_future(request.app.state.predicting.submit(work))
 
 
 def _predict(article: Article, options: bodies.Options, model: Path | None) -> Row:

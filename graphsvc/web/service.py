@@ -1,12 +1,13 @@
 """The call behind `graphsvc serve`."""
 
+import gc
 import logging
 import os
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
-import anyio
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -28,7 +29,7 @@ SHORTEST_TOKEN = 16
 def create_app(model: Path | None = None, token: str | None = None) -> FastAPI:
     # FastAPI's own pages of docs load scripts from the internet, so only the specification is served.
     app = FastAPI(title="graphsvc", version=version("graphsvc"), docs_url=None, redoc_url=None)
-    app.state.model, app.state.predicting = model, anyio.CapacityLimiter(1)
+    app.state.model, app.state.predicting = model, ThreadPoolExecutor(1)
     app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Guard, token=token)
@@ -50,6 +51,18 @@ def create_app(model: Path | None = None, token: str | None = None) -> FastAPI:
     return app
 
 
+def _warm_up(app: FastAPI) -> None:
+    """Load the models, and have Neo4j plan the page's main query, which takes a second the first time."""
+    first = make_article("The first prediction is the slowest.")
+    loading = app.state.predicting.submit(lambda: load_predictor(app.state.model)(first))
+    with connect() as database:
+        nothing = {"collections": [""], "since": None, "until": None, "outlet": None, "once": False}
+        database.read("queries/neighbours", entity="-", limit=10, origin="all", min_confidence=0.0, **nothing)
+        database.read("names/exact", id="-")
+    loading.result()
+    gc.freeze()  # a full collection of the libraries' objects would stall every request
+
+
 def serve(host: str = "127.0.0.1", port: int = 8421, model: str | Path | None = None) -> None:
     """Runs until it is interrupted. The token, if any, is `GRAPHSVC_TOKEN`."""
     token = os.environ.get("GRAPHSVC_TOKEN") or None
@@ -64,8 +77,7 @@ def serve(host: str = "127.0.0.1", port: int = 8421, model: str | Path | None = 
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise InputError(f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host.") from error
     with listener:
-        connect().close()
-        folder = Path(model) if model else None
-        load_predictor(folder)(make_article("The first prediction is the slowest."))
+        app = create_app(Path(model) if model else None, token)
+        _warm_up(app)
         log.info("Serving at http://%s:%d", f"[{host}]" if ":" in host else host, listener.getsockname()[1])
-        uvicorn.Server(uvicorn.Config(create_app(folder, token), log_level="warning")).run([listener])
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
