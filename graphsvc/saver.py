@@ -9,7 +9,7 @@ from graphsvc.article import Article
 from graphsvc.errors import GraphsvcError, InputError
 from graphsvc.prediction import Prediction
 from graphsvc.readers.records import Skipped
-from graphsvc.review.names import Names
+from graphsvc.review.names import read_names
 from graphsvc.store.articles import article_key, save_prediction
 from graphsvc.store.database import Database, connect
 from graphsvc.store.predictions import read_prediction
@@ -55,10 +55,10 @@ class Saver:
             return prediction
         key = article_key(self.collection, prediction.document.article)
         try:
-            rows = self.connecting.result().read("review/read", keys=[key])
+            names = read_names(self.connecting.result(), [key])
         except GraphsvcError:  # saving will report it
             return prediction
-        return Names([row["correction"] for row in rows]).renamed(prediction, key) if rows else prediction
+        return names.renamed(prediction, key) if names.rules else prediction
 
     def submit(self, prediction: Prediction, predictor: "Predictor") -> list[Skipped]:
         """Start saving this one, and return what went wrong with the one before."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from graphsvc.article import Stance
 from graphsvc.errors import NotFoundError
-from graphsvc.review.names import Names
+from graphsvc.review.names import read_names
 from graphsvc.store.corpus import read_documents
 from graphsvc.store.database import Row, connect
 from graphsvc.store.predictions import as_prediction
@@ -17,7 +17,7 @@ def stored_article(id: str, collection: str = "default") -> Row:
         found = list(
             zip(read_documents(database, [key]), database.read("articles/read_findings", key=key), strict=False)
         )
-        names = Names([row["correction"] for row in database.stream("review/read", keys=[key])])
+        names = read_names(database, [key])
     if not found:
         raise NotFoundError(f"The collection {collection!r} has no article {id!r}.")
     ((document, _), row), *_ = found

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from graphsvc.errors import InputError, NotFoundError
 from graphsvc.names import display_name, entity_id, fold
-from graphsvc.review.names import Names
+from graphsvc.review.names import read_names
 from graphsvc.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ def find_entity(database: Database, name: str, collections: Sequence[str] = ()) 
 
 def find_corrected(database: Database, name: str, collections: Sequence[str] = ()) -> str:
     """As `find_entity`, but a name that the user merged into another leads there."""
-    rules = Names([row["correction"] for row in database.stream("review/read", keys=[])])
+    rules = read_names(database, [])
     typed = entity_id(name)
     if rules.resolve(typed) != typed and database.read("names/exact", id=rules.resolve(typed)):
         return rules.resolve(typed)

@@ -14,7 +14,7 @@ from graphsvc.names import fold
 from graphsvc.queries.lookup import choose_collections
 from graphsvc.readers.rows import sheet
 from graphsvc.review.corrections import Triplet, end_finder
-from graphsvc.review.names import Names
+from graphsvc.review.names import read_names
 from graphsvc.store.corpus import read_documents
 from graphsvc.store.database import Database, Row, connect
 from graphsvc.writing import as_cell, new_file
@@ -124,7 +124,7 @@ def _linked(database: Database, coders: Mapping[str, Answers]) -> Answers:
     model: Answers = {(key, number): set() for key, numbers in items.items() for number in numbers}
     for row in database.stream("review/predicted", keys=list(items)):
         model.get((row["key"], row["sentence"]), set()).add(tuple(row["stance"]))
-    names = Names([row["correction"] for row in database.stream("review/log")])
+    names = read_names(database)
     for key, (document, _) in zip(items, read_documents(database, list(items)), strict=True):
         end = end_finder(document, key, names)
         for answers in (model, *coders.values()):

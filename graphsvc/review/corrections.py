@@ -12,7 +12,7 @@ from graphsvc.readers.limits import MAX_FIELD
 from graphsvc.readers.rows import sheet
 from graphsvc.readers.text import one_line
 from graphsvc.review.applying import LOCAL, apply_corrections, portable, read_corrections
-from graphsvc.review.names import Names
+from graphsvc.review.names import Names, read_names
 from graphsvc.store.corpus import read_documents
 from graphsvc.store.database import Database, Row, Transaction, connect, run
 
@@ -80,9 +80,7 @@ def correct_stance(
             raise InputError(
                 f"The article has no sentence {sentence}; its indexes run from 0 to {len(document.sentences) - 1}."
             )
-        end = end_finder(
-            document, key, Names([row["correction"] for row in database.stream("review/read", keys=[key])])
-        )
+        end = end_finder(document, key, read_names(database, [key]))
         span = document.sentences[sentence]
         correction: Row = {"article": key, "start": span.start, "end": span.end, "text": document.text_of(span)}
         if found:

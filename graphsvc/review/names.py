@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from graphsvc.article import EntityLabel, in_order
 from graphsvc.document import Entity
 from graphsvc.names import display_name
 from graphsvc.prediction import Prediction
+from graphsvc.store.database import Database
 
 
 class Names:
@@ -55,3 +56,9 @@ class Names:
             stances=tuple(in_order(kept.values())),
             entities=tuple(views),
         )
+
+
+def read_names(database: Database, keys: Sequence[str] | None = None) -> Names:
+    """The rules that hold everywhere and in the articles `keys`, or with no `keys` in any article."""
+    rows = database.stream("review/log") if keys is None else database.stream("review/read", keys=keys)
+    return Names(row["correction"] for row in rows)

@@ -8,7 +8,7 @@ from graphsvc.batching import batched
 from graphsvc.document import Document
 from graphsvc.errors import InputError
 from graphsvc.queries.lookup import choose_collections, find_corrected
-from graphsvc.review.names import Names
+from graphsvc.review.names import read_names
 from graphsvc.store.articles import delete_articles
 from graphsvc.store.copies import group_copies, sketch
 from graphsvc.store.corpus import EXTRA, list_articles, read_documents
@@ -44,7 +44,7 @@ def remove_person(name: str, *, dry_run: bool = False) -> Row:
     """Delete the entity, and in all collections blank each sentence and field that mentions it."""
     with connect() as database:
         entity = find_corrected(database, name)
-        rules = Names([row["correction"] for row in database.stream("review/log")])
+        rules = read_names(database)
         merged = rules.leading_to(entity)
         about = database.read("removal/entity", id=entity)[0]
         names = [about["names"][0], *(each for each in (*about["names"], *merged) if " " in each)]
