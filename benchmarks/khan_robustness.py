@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from harness import data, report
 
-from graphsvc import scope
 from graphsvc.annotation.annotator import annotate
 from graphsvc.article import Article
 from graphsvc.khan.inputs import words_of
 from graphsvc.khan.model import Khan
 from graphsvc.loaders.documents import document_graph
+from graphsvc.pipeline import scope
 from graphsvc.progress import track
 from graphsvc.readers.datasets import DATASETS
 

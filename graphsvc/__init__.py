@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from graphsvc.ingestion.standard import ingest as ingest
     from graphsvc.ingestion.vectors import export_vectors as export_vectors
     from graphsvc.ingestion.vectors import ingest_vectors as ingest_vectors
-    from graphsvc.predicting import predict as predict
-    from graphsvc.predicting import predict_each as predict_each
+    from graphsvc.pipeline.predicting import predict as predict
+    from graphsvc.pipeline.predicting import predict_each as predict_each
     from graphsvc.queries.article import stored_article as stored_article
     from graphsvc.queries.named import query as query
     from graphsvc.queries.neighbours import neighbours as neighbours
@@ -59,7 +59,7 @@ _MODULES = {
     "ingestion.posts": ["ingest_posts"],
     "ingestion.standard": ["ingest"],
     "ingestion.vectors": ["export_vectors", "ingest_vectors"],
-    "predicting": ["predict", "predict_each"],
+    "pipeline.predicting": ["predict", "predict_each"],
     "queries.named": ["query"],
     "queries.neighbours": ["neighbours"],
     "readers.records": ["make_article"],

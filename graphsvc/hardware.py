@@ -25,5 +25,17 @@ def matmul_dtype() -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+@cache
+def weight_steps() -> int | None:
+    """The largest int8 weight in prediction, or None where whole numbers are no faster.
+
+    Without VNNI, x86 adds pairs of products in 16 bits, which only seven-bit weights cannot overflow.
+    """
+    has = torch.cpu.get_capabilities().get
+    if device().type != "cpu" or not has("avx2") or not torch.backends.mkldnn.is_available():
+        return None
+    return 127 if has("avx512_vnni") or has("avx_vnni") else 63
+
+
 def mixed_precision() -> torch.autocast:
     return torch.autocast(device().type, torch.bfloat16, enabled=matmul_dtype() == torch.bfloat16)

@@ -7,6 +7,8 @@ name alone, so graphs and articles meet at the same node in whatever order they 
 import re
 import unicodedata
 
+from graphsvc.errors import InputError
+
 AUTHOR = "<Author>"
 SOMEONE = "<Someone>"
 PARTISAN = ("lib", "con")  # the graphs that KHAN takes political knowledge from
@@ -29,6 +31,11 @@ def entity_id(title: str) -> str:
 def display_name(identifier: str) -> str:
     """The id without the qualifier that tells namesakes apart."""
     return _QUALIFIER.sub("", identifier)
+
+
+def check_collection(collection: str) -> None:
+    if not re.fullmatch(r"[^/\n]{1,100}", collection) or not collection.strip():
+        raise InputError(f"{collection!r} cannot name a collection. Use 1 to 100 characters and no slash.")
 
 
 def term_id(graph: str, word: str) -> str:

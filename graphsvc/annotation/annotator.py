@@ -1,5 +1,6 @@
 """Run the linker and OpenIE over an article and build its semantic graph (E2E paper, section 4.1)."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -15,11 +16,13 @@ from graphsvc.article import Article
 from graphsvc.document import Document, Entity, Mention, Predicate, Sentence
 
 LONGEST_ARGUMENT = 15  # tokens, as in the paper
+_SPACY = threading.Lock()  # its vocabulary and caches are not safe to share between threads
 
 
 def annotate(article: Article, *, syntax: bool = True) -> Document:
     """Without `syntax`, only sentences and names are found: enough for KHAN, and much faster."""
-    return build_document(article, next(parse([article], syntax)), syntax)
+    with _SPACY:
+        return build_document(article, next(parse([article], syntax)), syntax)
 
 
 def build_document(article: Article, sentences: list[Parsed], syntax: bool = True) -> Document:

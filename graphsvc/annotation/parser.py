@@ -5,12 +5,16 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 import spacy
+import torch
 from spacy.attrs import SENT_START
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
+from thinc.api import NumpyOps
 
 from graphsvc import conda
 from graphsvc.article import Article
@@ -40,10 +44,22 @@ class Parsed:
         return self.offset + (self.span.end_char if self.span else 0)
 
 
+class _TorchProducts(NumpyOps):
+    """Torch multiplies twice as fast as spaCy's own BLIS, on as many cores as the calling thread was given."""
+
+    def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
+        a, b = torch.from_numpy(x.T if trans1 else x), torch.from_numpy(y.T if trans2 else y)
+        return torch.mm(a, b, out=None if out is None else torch.from_numpy(out)).numpy()
+
+
 @cache
 def pipeline() -> Language:
     folder = conda.unpacked(f"{MODEL}-{VERSION}", f"spacy-model-{MODEL} =={VERSION}", SHA256)
-    return spacy.load(folder / "site-packages" / MODEL / f"{MODEL}-{VERSION}", exclude=["senter"])
+    nlp = spacy.load(folder / "site-packages" / MODEL / f"{MODEL}-{VERSION}", exclude=["senter"])
+    for _, component in nlp.pipeline:
+        for layer in component.model.walk() if isinstance(component, TrainablePipe) else ():
+            layer.ops = _TorchProducts()
+    return nlp
 
 
 def parse(articles: Sequence[Article], syntax: bool = True) -> Iterator[list[Parsed]]:

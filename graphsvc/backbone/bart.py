@@ -7,10 +7,11 @@ from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer
-from torch import Tensor, nn
+from torch import Tensor
 
-from graphsvc.backbone.layers import EncoderLayers, for_prediction
+from graphsvc.backbone.layers import EncoderLayers
 from graphsvc.backbone.layout import Layout, in_windows, lay_out, tokenise
+from graphsvc.backbone.linear import for_prediction
 from graphsvc.document import Document
 from graphsvc.errors import DownloadError
 from graphsvc.hardware import device, matmul_dtype
@@ -37,9 +38,6 @@ class Backbone:
         transformers_logging.disable_progress_bar()
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.bart = BartModel.from_pretrained(folder, dtype=torch.float32).requires_grad_(False).to(device())
-        for module in self.bart.modules():
-            if isinstance(module, nn.Linear):
-                module.to(matmul_dtype())
         self.width: int = self.bart.config.d_model
         self.shared_layers = len(self.bart.encoder.layers) // 2
         self.lower = for_prediction(EncoderLayers(self.bart.encoder.layers[: self.shared_layers], rank=0))
@@ -57,7 +55,7 @@ class Backbone:
 
     @torch.no_grad()
     def encode(self, layout: Layout) -> Encoded:
-        return Encoded(layout, self.lower(self.embed(layout), layout.lengths))
+        return Encoded(layout, self.lower(self.embed(layout), layout.lengths).to(matmul_dtype()))
 
 
 @cache

@@ -5,49 +5,26 @@ is [tokens, width], and attention is told which tokens belong together.
 """
 
 from collections.abc import Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from graphsvc.backbone.linear import Adapted, Rows
+from graphsvc.hardware import matmul_dtype
+
 DROPOUT = 0.1
-Module = TypeVar("Module", bound=nn.Module)
+CPU_TOKENS, GPU_TOKENS = 600, 16_000  # encoded at once; a CPU is fastest on what fits into its cache
+Memory = tuple[Tensor, Tensor]  # keys and values, each [heads, tokens, width / heads]
 
 
-class Adapted(nn.Module):
-    """y = x (W + B A)^T + b, with W and b frozen (Hu et al., 2022)."""
-
-    def __init__(self, frozen: nn.Linear, rank: int) -> None:
-        super().__init__()
-        self.weight, self.bias = frozen.weight.data, frozen.bias.data  # plain tensors: neither trained nor saved
-        self.down = nn.Linear(frozen.in_features, rank, bias=False) if rank else None
-        self.up = nn.Parameter(torch.zeros(rank, frozen.out_features)) if rank else None
-
-    def forward(self, x: Tensor) -> Tensor:
-        x = x.to(self.weight.dtype)
-        if self.weight.is_mkldnn:
-            return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
-        y = F.linear(x, self.weight, self.bias)
-        return y if self.down is None or self.up is None else torch.addmm(y, self.down(x), self.up)
-
-    @torch.no_grad()
-    def merge(self) -> None:
-        """Fold the adapter into a private copy of the weight, once training is over."""
-        if self.down is not None and self.up is not None:
-            self.weight = torch.addmm(self.weight.float(), self.up.T, self.down.weight).to(self.weight.dtype)
-            self.down = self.up = None
-        if self.weight.is_cpu and self.weight.dtype == torch.bfloat16:
-            # Otherwise oneDNN lays the weight out anew in every call, which is half of a decoder step.
-            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, None)
-
-
-def for_prediction(model: Module) -> Module:
-    """Merge every adapter. The model can no longer be trained."""
-    for module in list(model.modules()):
-        if isinstance(module, Adapted):
-            module.merge()
-    return model.eval()
+def attend(query: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None = None) -> Tensor:
+    """softmax(Q K^T / sqrt(d) + bias) V, for each head."""
+    if torch.is_grad_enabled() or not query.is_cpu or query.dtype != torch.bfloat16:
+        return F.scaled_dot_product_attention(*(x if x is None else x[None] for x in (query, keys, values, bias)))[0]
+    scores = torch.bmm(query * query.shape[2] ** -0.5, keys.mT)  # twice as fast as the CPU's fused kernel in bf16
+    return torch.bmm((scores if bias is None else scores.add_(bias)).softmax(2), values)
 
 
 class AddNorm(nn.Module):
@@ -73,25 +50,27 @@ class Attention(nn.Module):
         self.norm = AddNorm(norm)
 
     def _split(self, x: Tensor) -> Tensor:
-        return x.unflatten(1, (self.heads, -1)).transpose(0, 1)[None]
+        return (
+            x.unflatten(1, (self.heads, -1)).transpose(0, 1).to(matmul_dtype(), memory_format=torch.contiguous_format)
+        )
 
-    def memory(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        """Keys and values, each [1, heads, tokens, width / heads]."""
+    def memory(self, x: Tensor | Rows) -> Memory:
+        x = self.k.prepared(x)
         return self._split(self.k(x)), self._split(self.v(x))
 
-    def forward(self, x: Tensor, memory: tuple[Tensor, Tensor], bias: Tensor) -> Tensor:
-        """`bias` is added to the scores; it is [queries, keys] or [heads, queries, keys]."""
-        query = self._split(self.q(x))
-        return self._finish(x, F.scaled_dot_product_attention(query, *memory, bias.to(query.dtype)[None]))
+    def forward(self, x: Tensor, memory: Memory, bias: Tensor) -> Tensor:
+        """`bias` is added to the scores; it is [heads or 1, queries, keys]."""
+        return self._finish(x, attend(self._split(self.q(x)), *memory, bias.to(matmul_dtype())))
 
     def within(self, x: Tensor, lengths: Sequence[int]) -> Tensor:
         """Self-attention inside each run of `lengths` tokens."""
-        runs = (part.split(list(lengths), 2) for part in (self._split(self.q(x)), *self.memory(x)))
-        mixed = [F.scaled_dot_product_attention(*run) for run in zip(*runs, strict=True)]
-        return self._finish(x, torch.cat(mixed, 2) if len(mixed) > 1 else mixed[0])
+        shared = self.q.prepared(x)
+        runs = (part.split(list(lengths), 1) for part in (self._split(self.q(shared)), *self.memory(shared)))
+        mixed = [attend(*run) for run in zip(*runs, strict=True)]
+        return self._finish(x, torch.cat(mixed, 1) if len(mixed) > 1 else mixed[0])
 
     def _finish(self, x: Tensor, mixed: Tensor) -> Tensor:
-        return self.norm(x, self.out(mixed[0].transpose(0, 1).flatten(1)))
+        return self.norm(x, self.out(mixed.transpose(0, 1).flatten(1)))
 
 
 class FeedForward(nn.Module):
@@ -107,17 +86,16 @@ class FeedForward(nn.Module):
 class EncoderLayers(nn.Module):
     """A run of BART's encoder layers."""
 
-    TOKENS_AT_ONCE = 1500  # bounds the memory that a long article takes
-
     def __init__(self, frozen_layers: Sequence[Any], rank: int) -> None:
         super().__init__()
         self.attention = nn.ModuleList(Attention(x.self_attn, x.self_attn_layer_norm, rank) for x in frozen_layers)
         self.feed_forward = nn.ModuleList(FeedForward(layer, rank) for layer in frozen_layers)
 
     def forward(self, hidden: Tensor, lengths: Sequence[int]) -> Tensor:
+        at_once = CPU_TOKENS if hidden.is_cpu else GPU_TOKENS
         groups: list[list[int]] = [[]]
         for length in lengths:
-            if groups[-1] and sum(groups[-1]) + length > self.TOKENS_AT_ONCE:
+            if groups[-1] and sum(groups[-1]) + length > at_once:
                 groups.append([])
             groups[-1].append(length)
         outputs = []

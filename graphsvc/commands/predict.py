@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 import typer
 
-import graphsvc
 from graphsvc.commands import reading
 from graphsvc.commands.output import Format, FormatOption, console, print_rows, shown
 from graphsvc.errors import InputError
@@ -33,23 +32,26 @@ def predict(
     date_order: reading.DateOrder = None,
     explain: Annotated[bool, typer.Option("--explain", help="Give the sentences behind each leaning.")] = False,
     html: Annotated[Path | None, typer.Option(help="Also write the articles, marked up, to this .html file.")] = None,
+    ray: Annotated[str | None, typer.Option(help="Run on this Ray cluster.", metavar="ADDRESS")] = None,
 ) -> None:
     """Say which way articles lean and who supports or opposes whom in them."""
-    from graphsvc.readers.records import Skipped
+    from graphsvc.pipeline import handover
+    from graphsvc.pipeline.job import Job
+    from graphsvc.readers.articles import read_articles
+    from graphsvc.readers.records import Naming, Skipped
     from graphsvc.web import standalone
 
-    problems, columns = 0, reading.pairs(column, "--column")
+    problems, naming = 0, Naming(reading.pairs(column, "--column"), date_order)
+    job = Job(save, collection, model, min_confidence, explain or bool(html), replace)
 
     def records() -> Iterator[Record]:
         nonlocal problems
-        options: Record = {"save": save, "collection": collection, "model": model, "min_confidence": min_confidence}
-        options |= {"explain": explain or bool(html), "replace": replace, "columns": columns, "date_order": date_order}
-        for result in graphsvc.predict_each(paths, **options):
+        for result in handover.records(job, read_articles(paths, naming), ray):
             if isinstance(result, Skipped):
                 problems += 1
                 log.error("%s", result.reason)
             else:
-                yield result.record()
+                yield result
 
     if html and html.is_file() and not standalone.is_ours(html):
         raise InputError(f"{html} exists, and graphsvc did not write it. Choose another name.")

@@ -12,12 +12,12 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from graphsvc.backbone.bart import Backbone
-from graphsvc.backbone.layers import Attention, FeedForward
+from graphsvc.backbone.layers import Attention, FeedForward, Memory
 from graphsvc.e2e.config import E2EConfig
 from graphsvc.e2e.graph_encoder import Reading
 from graphsvc.e2e.passages import FAR, Passage
+from graphsvc.hardware import matmul_dtype
 
-Memory = tuple[Tensor, Tensor]
 BIAS_SCALE = 10  # biases are stored smaller, so that they learn as fast as the weights do
 
 
@@ -52,7 +52,7 @@ class DistanceBias(nn.Module):
 
     def forward(self, distance: Tensor) -> Tensor:
         """`distance` is one-hot, [rows, keys, distances]."""
-        return (distance @ (self.table.T * BIAS_SCALE)).permute(2, 0, 1)
+        return ((self.table * BIAS_SCALE) @ distance.flatten(0, 1).T).unflatten(1, distance.shape[:2])
 
 
 class GatedFusion(nn.Module):
@@ -84,7 +84,7 @@ class DecoderLayer(nn.Module):
     def forward(self, z: Tensor, rows: Tensor, mask: Tensor, state: LayerState) -> Tensor:
         keys, values = self.steps.memory(z)
         if state.steps:
-            keys, values = torch.cat((state.steps[0], keys), 2), torch.cat((state.steps[1], values), 2)
+            keys, values = torch.cat((state.steps[0], keys), 1), torch.cat((state.steps[1], values), 1)
         state.steps = keys, values
         z = self.steps(z, state.steps, mask)
         fused = text = self.text(z, state.text, state.text_bias.index_select(1, rows))  # equation 2
@@ -104,13 +104,17 @@ class Decoder(nn.Module):
         self.layers = nn.ModuleList(DecoderLayer(layer, config) for layer in backbone.bart.decoder.layers)
 
     def begin(self, reading: Reading, passage: Passage) -> DecoderState:
-        hidden = torch.where((passage.token_distance - FAR).abs() > self.context, -torch.inf, 0.0)
-        tokens, nodes = (F.one_hot(x, 2 * FAR + 1).float() for x in (passage.token_distance, _node_distance(passage)))
-        states = []
-        for layer in cast(list[DecoderLayer], self.layers):
-            state = LayerState(layer.text.memory(reading.tokens), layer.text_bias(tokens) + hidden)
+        beyond = (passage.token_distance - FAR).abs() > self.context
+        hidden = torch.where(beyond, -torch.inf, 0.0).to(matmul_dtype())
+        tokens, nodes = (
+            F.one_hot(x, 2 * FAR + 1).to(matmul_dtype()) for x in (passage.token_distance, _node_distance(passage))
+        )
+        layers, states = cast(list[DecoderLayer], self.layers), []
+        text, graph = map(layers[0].text.k.prepared, (reading.tokens, reading.nodes))
+        for layer in layers:
+            state = LayerState(layer.text.memory(text), layer.text_bias(tokens) + hidden)
             if layer.graph and layer.graph_bias:
-                state.graph, state.graph_bias = layer.graph.memory(reading.nodes), layer.graph_bias(nodes)
+                state.graph, state.graph_bias = layer.graph.memory(graph), layer.graph_bias(nodes)
             states.append(state)
         return DecoderState(states, passage.tokens[:0], passage.tokens[:0])
 

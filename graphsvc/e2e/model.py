@@ -14,8 +14,9 @@ from torch_geometric.data import HeteroData
 
 from graphsvc.article import EntityLabel, Stance, in_order
 from graphsvc.backbone.bart import Encoded, load_backbone
-from graphsvc.backbone.layers import EncoderLayers, for_prediction
+from graphsvc.backbone.layers import EncoderLayers
 from graphsvc.backbone.layout import END, OTHER, START, Layout, Piece, lay_out, tokenise
+from graphsvc.backbone.linear import for_prediction
 from graphsvc.batching import batched
 from graphsvc.document import Document
 from graphsvc.e2e import overview

@@ -13,12 +13,13 @@ from graphsvc.article import Article, Labels
 from graphsvc.batching import batched
 from graphsvc.errors import InputError
 from graphsvc.ingestion.newcomers import connect_newcomers
+from graphsvc.names import check_collection
 from graphsvc.progress import track
 from graphsvc.readers.articles import Source, read_articles
 from graphsvc.readers.datasets import DATASETS, Labelled, read_labelled_table
 from graphsvc.readers.dates import DateOrder
 from graphsvc.readers.records import Naming, Skipped
-from graphsvc.store.articles import already_stored, check_collection, save_document
+from graphsvc.store.articles import already_stored, save_document
 from graphsvc.store.copies import group_copies
 from graphsvc.store.database import connect
 

@@ -1,6 +1,5 @@
 """Write an article, its semantic graph and what was found in it, all in one transaction."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -26,11 +25,6 @@ class _Findings:
     leaning: Row | None
     stances: Sequence[Stance]
     views: Sequence[EntityLabel] = ()  # of each entity node
-
-
-def check_collection(collection: str) -> None:
-    if not re.fullmatch(r"[^/\n]{1,100}", collection) or not collection.strip():
-        raise InputError(f"{collection!r} cannot name a collection. Use 1 to 100 characters and no slash.")
 
 
 def article_key(collection: str, article: Article) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 import neo4j
@@ -22,16 +23,23 @@ def run(transaction: Transaction, name: str, /, **parameters: Any) -> list[neo4j
     return list(transaction.run(statement(name), parameters))
 
 
+@dataclass(frozen=True)
+class Login:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str = "neo4j"
+
+
 class Database:
     """A driver whose failures surface as `DatabaseError`. Safe to share between threads."""
 
-    def __init__(self, uri: str, username: str, password: str, name: str = "neo4j") -> None:
-        self.uri = uri
-        self.name = name
+    def __init__(self, login: Login) -> None:
+        self.login, self.uri, self.name = login, login.uri, login.database
         with self._explained():
             self.driver = neo4j.GraphDatabase.driver(
-                uri,
-                auth=(username, password),
+                login.uri,
+                auth=(login.username, login.password),
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
                 connection_timeout=10,
@@ -94,18 +102,20 @@ class Database:
 def own_server() -> Database:
     """The user's own server, which `NEO4J_URI` names."""
     login = os.environ.get("NEO4J_USERNAME") or "neo4j", os.environ.get("NEO4J_PASSWORD", "")
-    return Database(os.environ["NEO4J_URI"], *login, os.environ.get("NEO4J_DATABASE") or "neo4j")
+    return Database(Login(os.environ["NEO4J_URI"], *login, os.environ.get("NEO4J_DATABASE") or "neo4j"))
 
 
-def connect() -> Database:
+def connect(login: Login | None = None) -> Database:
     """Open the database, starting the server and creating the schema if need be."""
     from graphsvc.store import schema
 
-    if os.environ.get("NEO4J_URI"):
+    if login:
+        database = Database(login)
+    elif os.environ.get("NEO4J_URI"):
         database = own_server()
     else:
         server = process.start()
-        database = Database(server.uri, "neo4j", server.password)
+        database = Database(Login(server.uri, "neo4j", server.password))
     try:
         schema.ensure(database)
     except BaseException:

@@ -1,18 +1,24 @@
 """The HTTP API. Each route is a thin shell over the Python call that the command line uses."""
 
 import asyncio
+import hmac
 import tempfile
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi.responses import JSONResponse, Response
 
 import graphsvc
 from graphsvc.article import Article
 from graphsvc.errors import InputError
+from graphsvc.pipeline import handover
+from graphsvc.pipeline.job import Job, Tally
+from graphsvc.pipeline.predicting import run_job
 from graphsvc.prediction import Prediction
 from graphsvc.readers.articles import read_articles
 from graphsvc.readers.records import Skipped, whole
@@ -23,6 +29,7 @@ Row = dict[str, Any]
 PROBLEMS: dict[int | str, Any] = {code: {"model": bodies.Problem} for code in (400, 401, 403, 404, 413, 422, 503)}
 BINARY = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 router = APIRouter(prefix="/api", responses=PROBLEMS)
+private = APIRouter(include_in_schema=False)
 
 
 @router.get("/health")
@@ -38,7 +45,7 @@ async def _in_turn(request: Request, work: Any) -> Row:
 
 def _predict(article: Article, options: bodies.Options, model: Path | None) -> Row:
     chosen = options.model_dump(include=set(bodies.Options.model_fields))
-    results = list(graphsvc.predict_each([article], model=model, **chosen))
+    results = list(run_job(Job(model=model, **chosen), [article], Tally()))
     problems = [result.reason for result in results if isinstance(result, Skipped)]
     record = next(result for result in results if isinstance(result, Prediction)).record()
     return record | {"notes": record["notes"] + problems, "saved": options.save and not problems}
@@ -70,6 +77,23 @@ async def predict_file(options: Annotated[bodies.Upload, Query()], request: Requ
         return _predict(first, options, request.app.state.model)
 
     return await _in_turn(request, partial(work, await request.body()))
+
+
+@private.post(handover.ROUTE)
+async def take_over(request: Request) -> Response:
+    """A job from the command line, whose articles it has read already."""
+    secret = request.app.state.secret
+    if not secret or not hmac.compare_digest(request.headers.get(handover.HEADER, "").encode(), secret.encode()):
+        raise HTTPException(403, "Only the command line may use this.")
+    given = bodies.Handover.model_validate_json(await request.body())
+
+    def work() -> Row:
+        results = list(run_job(replace(given.job, model=request.app.state.model), given.articles, tally := Tally()))
+        records = [result.record() for result in results if isinstance(result, Prediction)]
+        problems = [result.reason for result in results if isinstance(result, Skipped)]
+        return {"records": records, "problems": problems, "tally": tally}
+
+    return JSONResponse(await _in_turn(request, work))
 
 
 def _named(name: str, given: bodies.Listing | bodies.Selected) -> list[Row]:

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from graphsvc.article import Polarity
+from graphsvc.article import Article, Polarity
+from graphsvc.pipeline.job import Job
 from graphsvc.readers.limits import MAX_CHARACTERS, MAX_FIELD
 
 Short = Annotated[str, Field(max_length=MAX_FIELD)]
@@ -44,6 +45,11 @@ class Text(Options):
 
 class Upload(Options):
     ending: Literal["txt", "md", "html", "htm", "pdf", "docx"]
+
+
+class Handover(Strict):
+    job: Job
+    articles: list[Article]
 
 
 class Listing(Strict):

@@ -15,10 +15,11 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from graphsvc.errors import GraphsvcError, InputError, NotFoundError
-from graphsvc.predicting import load_predictor
+from graphsvc.pipeline import handover
+from graphsvc.pipeline.stages import load_predictor
 from graphsvc.readers.records import make_article
 from graphsvc.store.database import connect
-from graphsvc.web.api import router
+from graphsvc.web.api import private, router
 from graphsvc.web.guard import Guard, is_loopback
 from graphsvc.web.standalone import STATIC
 
@@ -29,7 +30,8 @@ SHORTEST_TOKEN = 16
 def create_app(model: Path | None = None, token: str | None = None) -> FastAPI:
     # FastAPI's own pages of docs load scripts from the internet, so only the specification is served.
     app = FastAPI(title="graphsvc", version=version("graphsvc"), docs_url=None, redoc_url=None)
-    app.state.model, app.state.predicting = model, ThreadPoolExecutor(1)
+    app.state.model, app.state.predicting, app.state.secret = model, ThreadPoolExecutor(1), None
+    app.include_router(private)
     app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Guard, token=token)
@@ -79,5 +81,6 @@ def serve(host: str = "127.0.0.1", port: int = 8421, model: str | Path | None = 
     with listener:
         app = create_app(Path(model) if model else None, token)
         _warm_up(app)
-        log.info("Serving at http://%s:%d", f"[{host}]" if ":" in host else host, listener.getsockname()[1])
-        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        with handover.announced(*listener.getsockname()[:2], app.state.model) as app.state.secret:
+            log.info("Serving at http://%s:%d", f"[{host}]" if ":" in host else host, listener.getsockname()[1])
+            uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

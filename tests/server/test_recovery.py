@@ -14,7 +14,7 @@ import samples
 
 import graphsvc
 from graphsvc.errors import InputError
-from graphsvc.predictor import Predictor
+from graphsvc.pipeline.predictor import Predictor
 from graphsvc.server import process
 from graphsvc.store.database import connect
 

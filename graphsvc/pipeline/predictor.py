@@ -4,7 +4,6 @@ import copy
 import hashlib
 from pathlib import Path
 
-from graphsvc import scope
 from graphsvc.annotation.annotator import annotate
 from graphsvc.article import Article
 from graphsvc.backbone.bart import Encoded
@@ -14,6 +13,7 @@ from graphsvc.khan import explanation
 from graphsvc.khan.inputs import Words, words_of
 from graphsvc.khan.model import Khan
 from graphsvc.loaders.documents import document_graph
+from graphsvc.pipeline import scope
 from graphsvc.prediction import Leaning, Prediction
 
 NO_LEANING = Leaning(None, {})
