@@ -36,7 +36,7 @@ def main() -> None:
     reader, place = DATASETS["allsides"]
     test = [item[0] for item in reader(data() / place) if isinstance(item, tuple) and "media/test" in item[1].splits]
     documents = (annotate(article, syntax=False) for article in test)
-    declined = sum(not scope.is_english(d) or bool(scope.why_no_leaning(d)) for d in documents)
+    declined = sum(not scope.is_english(d.article) or bool(scope.why_no_leaning(d)) for d in documents)
     model, rng, changed = Khan.load(), random.Random(0), 0
     for article in track(sample := test[::EVERY], "articles"):
         marked = rng.choice(MARKS).format(text=article.text, outlet=rng.choice(OUTLETS))

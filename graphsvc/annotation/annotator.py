@@ -25,6 +25,13 @@ def annotate(article: Article, *, syntax: bool = True) -> Document:
         return build_document(article, next(parse([article], syntax)), syntax)
 
 
+def sentences_of(article: Article) -> Document:
+    """The sentences that `annotate` will find, and nothing else."""
+    with _SPACY:
+        sentences = tuple(Sentence(parsed.start, parsed.end) for parsed in next(parse([article], syntax=False)))
+    return Document(article, sentences, (), (), parsed=False)
+
+
 def build_document(article: Article, sentences: list[Parsed], syntax: bool = True) -> Document:
     lexicon = shipped_lexicon()
     referents = Referents()

@@ -16,13 +16,16 @@ from graphsvc.hardware import matmul_dtype
 
 DROPOUT = 0.1
 CPU_TOKENS, GPU_TOKENS = 600, 16_000  # encoded at once; a CPU is fastest on what fits into its cache
+FEW_KEYS = 200  # below this, making a kernel for a new shape costs more than it saves
 Memory = tuple[Tensor, Tensor]  # keys and values, each [heads, tokens, width / heads]
 
 
 def attend(query: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None = None) -> Tensor:
     """softmax(Q K^T / sqrt(d) + bias) V, for each head."""
-    if torch.is_grad_enabled() or not query.is_cpu or query.dtype != torch.bfloat16:
-        return F.scaled_dot_product_attention(*(x if x is None else x[None] for x in (query, keys, values, bias)))[0]
+    if torch.is_grad_enabled() or not query.is_cpu or query.dtype != torch.bfloat16 or keys.shape[1] < FEW_KEYS:
+        return F.scaled_dot_product_attention(
+            query[None], keys[None], values[None], bias if bias is None else bias[None]
+        )[0]
     scores = torch.bmm(query * query.shape[2] ** -0.5, keys.mT)  # twice as fast as the CPU's fused kernel in bf16
     return torch.bmm((scores if bias is None else scores.add_(bias)).softmax(2), values)
 
@@ -58,9 +61,10 @@ class Attention(nn.Module):
         x = self.k.prepared(x)
         return self._split(self.k(x)), self._split(self.v(x))
 
-    def forward(self, x: Tensor, memory: Memory, bias: Tensor) -> Tensor:
-        """`bias` is added to the scores; it is [heads or 1, queries, keys]."""
-        return self._finish(x, attend(self._split(self.q(x)), *memory, bias.to(matmul_dtype())))
+    def forward(self, x: Tensor, memory: Memory, bias: Tensor, prepared: Tensor | Rows | None = None) -> Tensor:
+        """`bias` is added to the scores; it is [heads or 1, queries, keys]. `prepared` is `x`, if that is at hand."""
+        query = self._split(self.q(x if prepared is None else prepared))
+        return self._finish(x, attend(query, *memory, bias.to(matmul_dtype())))
 
     def within(self, x: Tensor, lengths: Sequence[int]) -> Tensor:
         """Self-attention inside each run of `lengths` tokens."""

@@ -1,7 +1,9 @@
 """The command line. Modules here import nothing heavy until a command runs, so that `--help` is quick."""
 
+import atexit
 import errno
 import logging
+import os
 import sys
 from typing import Annotated
 
@@ -58,3 +60,21 @@ def main() -> None:
         advice = " Free some space and run this again; what was saved is whole." if full else ""
         log.error("%s%s.%s", f"{error.filename}: " if error.filename else "", error.strerror or error, advice)
         sys.exit(1)
+
+
+def launch() -> None:
+    """`main` as a process of its own, which leaves without the second that Python takes to dismantle torch."""
+    status: list[int] = []
+
+    @atexit.register  # the first to be registered runs last
+    def leave() -> None:
+        if status and "torch" in sys.modules:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status[0])
+
+    try:
+        main()
+    except SystemExit as stop:
+        status += [stop.code] if isinstance(stop.code, int) else []
+        raise

@@ -82,16 +82,19 @@ class DecoderLayer(nn.Module):
         self.feed_forward = FeedForward(frozen, rank)
 
     def forward(self, z: Tensor, rows: Tensor, mask: Tensor, state: LayerState) -> Tensor:
-        keys, values = self.steps.memory(z)
+        keys, values = self.steps.memory(shared := self.steps.q.prepared(z))
         if state.steps:
             keys, values = torch.cat((state.steps[0], keys), 1), torch.cat((state.steps[1], values), 1)
         state.steps = keys, values
-        z = self.steps(z, state.steps, mask)
-        fused = text = self.text(z, state.text, state.text_bias.index_select(1, rows))  # equation 2
+        z = self.steps(z, state.steps, mask, shared)
+        shared = self.text.q.prepared(z)
+        fused = text = self.text(z, state.text, state.text_bias.index_select(1, rows), shared)  # equation 2
         if self.graph and state.graph_bias is not None:
             bias = state.graph_bias.index_select(1, rows)
-            fused = graph = self.graph(text if self.sequential else z, state.graph, bias)  # equation 3
-            if not self.sequential:
+            if self.sequential:
+                fused = self.graph(text, state.graph, bias)
+            else:
+                graph = self.graph(z, state.graph, bias, shared)  # equation 3
                 # Halved, because the frozen layers above expect the scale of one normed vector.
                 fused = self.gate(text, graph) if self.gate else (text + graph) / 2
         return self.feed_forward(fused)

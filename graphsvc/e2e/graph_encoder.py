@@ -9,6 +9,7 @@ from torch_geometric.nn import GATConv
 from torch_geometric.utils import scatter, to_undirected
 
 from graphsvc.backbone.layers import DROPOUT
+from graphsvc.backbone.layout import spread
 from graphsvc.e2e.config import E2EConfig
 from graphsvc.e2e.passages import NODE_TYPES, Passage
 from graphsvc.loaders.documents import PROMINENCE
@@ -64,9 +65,9 @@ class GraphEncoder(nn.Module):
         self.salience = nn.Linear(narrow, 1) if config.salience or config.pipeline else None
 
     def forward(self, tokens: Tensor, passage: Passage) -> Reading:
-        position = torch.arange(len(tokens), device=tokens.device)
-        covers = ((position >= passage.spans[:, :1]) & (position < passage.spans[:, 1:])).to(tokens.dtype)
-        spans = (covers @ tokens).float() / covers.sum(1, keepdim=True, dtype=torch.float32)
+        first, end = passage.spans.T
+        span, covered = spread(first, end.clamp(max=len(tokens)))
+        spans = scatter(tokens.float()[covered], span, dim_size=len(first), reduce="mean")
         total, entities = len(passage.node_type), len(passage.entities)
         start = scatter(spans, passage.span_node, dim_size=total, reduce="mean")
         mentions = torch.bincount(passage.span_node, minlength=total)[:, None].log1p()

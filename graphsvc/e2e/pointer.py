@@ -27,6 +27,7 @@ END, UNNAMED, BY_AUTHOR, BY_SOMEONE = SPECIAL = range(4)
 START, SOURCE, TARGET = range(3)
 NEVER = -1e4
 UNLIKELY = 1e-3
+WORTH_A_STEP = 0.33  # after a less likely triplet, a further one is almost never likely enough to follow
 
 
 @dataclass(frozen=True)
@@ -185,6 +186,10 @@ class Pointer(nn.Module):
             rows, source, last, signs = (x[rank == 0] for x in (rows, source, targets[:, 0], signs[:, 0]))
             kinds, blank = TARGET + signs.argmax(1), rows.new_zeros(len(passage.sentences))
             history.append((blank.index_put((rows,), source), blank.index_put((rows,), last)))
+            hopeful = stake[at][rank == 0] > WORTH_A_STEP
+            if not hopeful.any():
+                break
+            rows, kinds, last = rows[hopeful], kinds[hopeful], last[hopeful]
         names, p_any = choices.names, any_stance.tolist()
         return [
             Generated(passage.sentences[row], names[s], POLARITIES[each.index(p)], names[t], p_any[row], min(p, 1.0))

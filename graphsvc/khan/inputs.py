@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch_geometric.data import HeteroData
 
-from graphsvc.backbone.layout import TITLE, Layout
+from graphsvc.backbone.layout import TITLE, Layout, spread
 from graphsvc.document import Document
 from graphsvc.khan.boilerplate import is_furniture, outlet_marks
 from graphsvc.loaders.documents import MENTION_KINDS
@@ -75,8 +75,7 @@ def _painted(layout: Layout, spans: Tensor, values: Tensor) -> Tensor:
     """For each token, the value of the last character span that covers it, or -1."""
     inside = spans[:, 0] < layout.ends[-1]  # the layout may stop short of the article's end
     values, (first, end) = values[inside], layout.token_spans(spans[inside]).T
-    owner = torch.repeat_interleave(end - first)
-    tokens = torch.arange(len(owner)) + (end - (end - first).cumsum(0))[owner]
+    owner, tokens = spread(first, end)
     last = torch.full((len(layout.keep),), -1).scatter_reduce(0, tokens, owner, "amax")
     return torch.cat((values, torch.tensor([-1])))[last]
 

@@ -4,9 +4,8 @@ import copy
 import hashlib
 from pathlib import Path
 
-from graphsvc.annotation.annotator import annotate
+from graphsvc.annotation.annotator import annotate, sentences_of
 from graphsvc.article import Article
-from graphsvc.backbone.bart import Encoded
 from graphsvc.e2e.model import E2EModel, Example
 from graphsvc.errors import InputError
 from graphsvc.khan import explanation
@@ -14,6 +13,7 @@ from graphsvc.khan.inputs import Words, words_of
 from graphsvc.khan.model import Khan
 from graphsvc.loaders.documents import document_graph
 from graphsvc.pipeline import scope
+from graphsvc.pipeline.lanes import both
 from graphsvc.prediction import Leaning, Prediction
 
 NO_LEANING = Leaning(None, {})
@@ -49,30 +49,29 @@ class Predictor:
         return other
 
     def __call__(self, article: Article, explain: bool = False) -> Prediction:
-        document = annotate(article)
-        if not scope.is_english(document):
+        if not scope.is_english(article):
             note = "No leaning and no stances: the text does not seem to be English prose."
-            return Prediction(document, NO_LEANING, None, (), (note,), self.fingerprint)
+            return Prediction(annotate(article), NO_LEANING, None, (), (note,), self.fingerprint)
+        outline = sentences_of(article)  # all that the encoder needs
+        backbones = dict.fromkeys(model.backbone for model in (self.e2e, self.khan, self.hyperpartisan))
+        document, encodings = both(
+            lambda: annotate(article), lambda: {each: each.encode(each.article_layout(outline)) for each in backbones}
+        )
         graphs = {key: document_graph(document, knowledge) for key, knowledge in self.knowledge.items()}
-        encodings: dict[str, Encoded] = {}
         inputs: dict[tuple[str, str, str], Words] = {}
-
-        def encoded(model: E2EModel | Khan) -> Encoded:
-            if model.config.backbone not in encodings:
-                encodings[model.config.backbone] = model.backbone.encode(model.backbone.article_layout(document))
-            return encodings[model.config.backbone]
 
         def words(model: Khan) -> Words:
             if (key := (model.config.backbone, model.config.words, model.knowledge.fingerprint)) not in inputs:
-                hidden = encoded(model).hidden if model.config.words == "backbone" else None
-                inputs[key] = words_of(document, graphs[key[2]], encoded(model).layout, hidden)
+                encoded = encodings[model.backbone]
+                hidden = encoded.hidden if model.config.words == "backbone" else None
+                inputs[key] = words_of(document, graphs[key[2]], encoded.layout, hidden)
             return inputs[key]
 
         def scores(model: Khan) -> dict[str, float]:
             values = model.probabilities([words(model)])[0].tolist()
             return {label: round(value, 3) for label, value in zip(model.config.labels, values, strict=True)}
 
-        example = Example(document, graphs[self.e2e.knowledge.fingerprint], encoded=encoded(self.e2e))
+        example = Example(document, graphs[self.e2e.knowledge.fingerprint], encoded=encodings[self.e2e.backbone])
         generated = self.e2e.generate(example)
         stances, views = tuple(self.e2e.stances(generated, self.threshold)), tuple(self.e2e.views(example, generated))
         if reason := scope.why_no_leaning(document):

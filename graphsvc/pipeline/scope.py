@@ -3,6 +3,7 @@
 import re
 
 from graphsvc.annotation.lexicon import shipped_lexicon
+from graphsvc.article import Article
 from graphsvc.document import Document
 
 FEWEST_WORDS = 50
@@ -27,8 +28,8 @@ _POLITICAL = re.compile(
 )
 
 
-def is_english(document: Document) -> bool:
-    words = _WORD.findall(document.article.text.lower())
+def is_english(article: Article) -> bool:
+    words = _WORD.findall(article.text.lower())
     if len(words) < WORDS_TO_TELL_LANGUAGE:
         return 2 * sum(word.isascii() for word in words) >= len(words)
     return sum(word in _COMMON for word in words) >= ENGLISH_SHARE * len(words)

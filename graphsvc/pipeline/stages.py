@@ -51,5 +51,7 @@ def _predictor(model: str | Path | None, version: tuple[int, ...]) -> "Predictor
 
         return Predictor(model)
     finally:
+        gc.freeze()
+        gc.unfreeze()  # which makes them all old without a look at any
         if collecting:
             gc.enable()

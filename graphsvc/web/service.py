@@ -16,6 +16,7 @@ from fastapi.staticfiles import StaticFiles
 
 from graphsvc.errors import GraphsvcError, InputError, NotFoundError
 from graphsvc.pipeline import handover
+from graphsvc.pipeline.lanes import share_the_lock
 from graphsvc.pipeline.stages import load_predictor
 from graphsvc.readers.records import make_article
 from graphsvc.store.database import connect
@@ -62,6 +63,7 @@ def _warm_up(app: FastAPI) -> None:
         database.read("queries/neighbours", entity="-", limit=10, origin="all", min_confidence=0.0, **nothing)
         database.read("names/exact", id="-")
     loading.result()
+    share_the_lock()
     gc.freeze()  # a full collection of the libraries' objects would stall every request
 
 
