@@ -15,6 +15,8 @@ import psutil
 
 from graphsvc import settings
 from graphsvc.commands.output import Format, print_rows
+from graphsvc.readers.datasets import DATASETS, Labelled
+from graphsvc.readers.records import Skipped
 from graphsvc.server import process
 from graphsvc.store.database import Database, connect
 
@@ -23,6 +25,11 @@ GRAPHSVC = Path(sys.executable).with_name("graphsvc")
 
 def data() -> Path:
     return settings.data() or sys.exit("Set GRAPHSVC_DATA to a copy of the public data (docs/data.md).")
+
+
+def dataset(name: str) -> Iterator[Labelled]:
+    reader, place = DATASETS[name]
+    return (item for item in reader(data() / place) if not isinstance(item, Skipped))
 
 
 @contextmanager

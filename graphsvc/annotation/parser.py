@@ -18,12 +18,14 @@ from thinc.api import NumpyOps
 
 from graphsvc import conda
 from graphsvc.article import Article
+from graphsvc.batching import batched_by_size
 
 MODEL = "en_core_web_sm"
 VERSION = "3.8.0"
 SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 LONGEST_SENTENCE = 200  # tokens; text with no full stop is cut here, so that all later work stays linear
 LONGEST_WORD = 200  # spaCy's tokenizer is quadratic in the length of a word
+TOKENS_AT_ONCE = 2000  # the parser takes 15 kB for each
 _PIECE = re.compile(rf"\S{{1,{LONGEST_WORD}}}(?:(?<=\S) \S{{1,{LONGEST_WORD}}}(?!\S)){{0,2000}}")
 
 
@@ -71,7 +73,7 @@ def parse(articles: Sequence[Article], syntax: bool = True) -> Iterator[list[Par
         for article, spans in zip(articles, pieces, strict=True)
         for start, end in spans
     )
-    docs = nlp.pipe(docs, batch_size=64) if syntax else docs
+    docs = _parsed(nlp, docs) if syntax else docs
     for article, spans in zip(articles, pieces, strict=True):
         given = article.given_sentences
         yield [
@@ -79,6 +81,11 @@ def parse(articles: Sequence[Article], syntax: bool = True) -> Iterator[list[Par
             for (start, _), doc in zip(spans, docs, strict=False)
             for number, sentence in enumerate([doc[:]] if given else doc.sents)
         ]
+
+
+def _parsed(nlp: Language, docs: Iterator[Doc]) -> Iterator[Doc]:
+    for batch in batched_by_size(docs, len, TOKENS_AT_ONCE):
+        yield from nlp.pipe(batch, batch_size=len(batch))
 
 
 def _tokenise(nlp: Language, text: str, whole: bool) -> Doc:

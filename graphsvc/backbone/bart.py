@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import torch
 from tokenizers import Tokenizer
@@ -31,22 +32,27 @@ class Backbone:
     """The lower half of the encoder is shared and never adapted, so retraining one model cannot change the other."""
 
     def __init__(self, name: str) -> None:
+        self.folder = _folder(name)
+        self.tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        self.bart = self.opened()
+        self.width: int = self.bart.config.d_model
+        self.shared_layers = len(self.bart.encoder.layers) // 2
+        self.lower = for_prediction(EncoderLayers(self.opened().encoder.layers[: self.shared_layers], rank=0))
+
+    def opened(self) -> Any:
+        """BART, mapped from its file anew. What is read of it stays in memory only as long as some tensor of it."""
         from transformers import BartModel
         from transformers.utils import logging as transformers_logging
 
-        folder = _folder(name)
         transformers_logging.disable_progress_bar()
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.bart = BartModel.from_pretrained(folder, dtype=torch.float32).requires_grad_(False).to(device())
-        self.width: int = self.bart.config.d_model
-        self.shared_layers = len(self.bart.encoder.layers) // 2
-        self.lower = for_prediction(EncoderLayers(self.bart.encoder.layers[: self.shared_layers], rank=0))
+        return BartModel.from_pretrained(self.folder, dtype=torch.float32).requires_grad_(False).to(device())
 
     def embed(self, layout: Layout, extra: Tensor | float = 0.0) -> Tensor:
         encoder = self.bart.encoder
-        words = encoder.embed_tokens(layout.ids.to(device()))
-        positions = encoder.embed_positions.weight[layout.positions + encoder.embed_positions.offset]
-        return encoder.layernorm_embedding(words + positions + extra).to(matmul_dtype())
+        x = encoder.embed_tokens(layout.ids.to(device()))
+        x += encoder.embed_positions.weight[layout.positions + encoder.embed_positions.offset]
+        x += extra
+        return encoder.layernorm_embedding(x).to(matmul_dtype())
 
     def article_layout(self, document: Document, windows: int | None = None) -> Layout:
         """The whole article, or its first `windows`."""
@@ -55,7 +61,7 @@ class Backbone:
 
     @torch.no_grad()
     def encode(self, layout: Layout) -> Encoded:
-        return Encoded(layout, self.lower(self.embed(layout), layout.lengths).to(matmul_dtype()))
+        return Encoded(layout, self.lower(self.embed(layout), layout.lengths))
 
 
 @cache

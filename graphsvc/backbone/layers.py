@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from graphsvc.backbone.linear import Adapted, Rows
+from graphsvc.batching import batched_by_size
 from graphsvc.hardware import matmul_dtype
 
 DROPOUT = 0.1
@@ -35,7 +36,7 @@ class AddNorm(nn.Module):
 
     def __init__(self, frozen: nn.LayerNorm) -> None:
         super().__init__()
-        self.weight, self.bias = frozen.weight.data, frozen.bias.data
+        self.weight, self.bias = frozen.weight.data.clone(), frozen.bias.data.clone()
 
     def forward(self, x: Tensor, change: Tensor) -> Tensor:
         return F.layer_norm(x + F.dropout(change, DROPOUT, self.training), self.weight.shape, self.weight, self.bias)
@@ -96,15 +97,10 @@ class EncoderLayers(nn.Module):
         self.feed_forward = nn.ModuleList(FeedForward(layer, rank) for layer in frozen_layers)
 
     def forward(self, hidden: Tensor, lengths: Sequence[int]) -> Tensor:
-        at_once = CPU_TOKENS if hidden.is_cpu else GPU_TOKENS
-        groups: list[list[int]] = [[]]
-        for length in lengths:
-            if groups[-1] and sum(groups[-1]) + length > at_once:
-                groups.append([])
-            groups[-1].append(length)
+        groups = list(batched_by_size(lengths, int, CPU_TOKENS if hidden.is_cpu else GPU_TOKENS))
         outputs = []
         for group, x in zip(groups, hidden.split([sum(group) for group in groups]), strict=True):
             for attention, feed_forward in zip(self.attention, self.feed_forward, strict=True):
                 x = feed_forward(cast(Attention, attention).within(x, group))
-            outputs.append(x)
+            outputs.append(x.to(hidden.dtype))
         return torch.cat(outputs)

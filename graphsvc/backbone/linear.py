@@ -32,7 +32,7 @@ class Adapted(nn.Module):
 
     def __init__(self, frozen: nn.Linear, rank: int) -> None:
         super().__init__()
-        self.weight, self.bias = frozen.weight.data, frozen.bias.data  # plain tensors: neither trained nor saved
+        self.weight, self.bias = frozen.weight.data, frozen.bias.data.clone()  # neither trained nor saved
         self.down = nn.Linear(frozen.in_features, rank, bias=False) if rank else None
         self.up = nn.Parameter(torch.zeros(rank, frozen.out_features)) if rank else None
         self.packed: Rows | None = None
@@ -64,7 +64,7 @@ class Adapted(nn.Module):
     @torch.no_grad()
     def merge(self) -> None:
         """Fold the adapter into a private copy of the weight, once training is over."""
-        weight = self.weight
+        weight, self.weight = self.weight, torch.empty(0)  # lets go of the backbone's file
         if self.down is not None and self.up is not None:
             weight = torch.addmm(weight, self.up.T, self.down.weight)
             self.down = self.up = None
@@ -72,7 +72,7 @@ class Adapted(nn.Module):
             values, scale = quantised(weight, steps)
             self.packed = Rows(torch.ops.onednn.qlinear_prepack(values, None), scale[:, 0])
         else:
-            self._frozen = weight.to(matmul_dtype()), self.bias.to(matmul_dtype())
+            self._frozen = weight.to(matmul_dtype(), copy=True), self.bias.to(matmul_dtype())
 
 
 def for_prediction(model: Module) -> Module:

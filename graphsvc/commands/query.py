@@ -2,6 +2,8 @@
 
 import json
 import logging
+import sys
+from importlib import import_module
 from itertools import groupby
 from typing import Annotated, Any
 
@@ -33,6 +35,7 @@ def neighbours(
     from rich.padding import Padding
     from rich.text import Text
 
+    _import_bare_driver()
     rows = graphsvc.neighbours(
         entity,
         hops=hops,
@@ -67,6 +70,7 @@ def query(
     form: FormatOption = Format.table,
 ) -> None:
     """Run a named query or read-only Cypher."""
+    _import_bare_driver()
     from graphsvc.queries.named import named_queries
 
     given = pairs(param, "--param")
@@ -78,6 +82,17 @@ def query(
     if not rows:
         log.info("No rows. %s", next((row["gives"] for row in named_queries() if row["name"] == text), ""))
     print_rows(rows, form)
+
+
+def _import_bare_driver() -> None:
+    """Neo4j's driver imports these if it can, to send their types, which takes half of a short command's time."""
+    unwanted = {"numpy", "pandas", "pyarrow"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
+    try:
+        import_module("neo4j")
+    finally:
+        for name in unwanted:
+            del sys.modules[name]
 
 
 def _value(text: str) -> Any:

@@ -4,6 +4,7 @@ All target sentences of a passage are decoded together. Their steps are packed i
 its `row` (which target it belongs to). Learned biases by distance tell a row which sentence is its own.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -101,10 +102,10 @@ class DecoderLayer(nn.Module):
 
 
 class Decoder(nn.Module):
-    def __init__(self, backbone: Backbone, config: E2EConfig) -> None:
+    def __init__(self, backbone: Backbone, frozen_layers: Sequence[Any], config: E2EConfig) -> None:
         super().__init__()
         self.backbone, self.context = backbone, config.context
-        self.layers = nn.ModuleList(DecoderLayer(layer, config) for layer in backbone.bart.decoder.layers)
+        self.layers = nn.ModuleList(DecoderLayer(layer, config) for layer in frozen_layers)
 
     def begin(self, reading: Reading, passage: Passage) -> DecoderState:
         beyond = (passage.token_distance - FAR).abs() > self.context

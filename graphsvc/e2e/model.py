@@ -59,12 +59,12 @@ class E2EModel(nn.Module):
         super().__init__()
         self.config, self.knowledge, self.fingerprint = config, knowledge, "unsaved"
         self.backbone = backbone = load_backbone(config.backbone)
-        fast = config.style == "fast"
-        layers = backbone.bart.encoder.layers[backbone.shared_layers if fast else 0 :]
+        fast, bart = config.style == "fast", backbone.opened()
+        layers = bart.encoder.layers[backbone.shared_layers if fast else 0 :]
         self.token_type = None if fast else nn.Parameter(0.01 * torch.randn(NAMES + 1, backbone.width))
         self.encoder = EncoderLayers(layers, config.encoder_rank)
         self.graph_encoder = GraphEncoder(config, backbone.width, knowledge.common([]).shape[1])
-        self.decoder = Decoder(backbone, config)
+        self.decoder = Decoder(backbone, bart.decoder.layers, config)
         self.head = Pointer(backbone.width, config.graph_width, config.rivals) if fast else Speller(backbone)
         self.to(device())
 

@@ -24,11 +24,12 @@ class GroupAttention(nn.Module):
         """`x` is [items, dim]; `group` is [items] and never decreases."""
         width = min(self.longest, len(x))
         place, rows = _pack(group, width)
-        qkv = self.qkv(self.attention_norm(x))
+        qkv = self.qkv(self.attention_norm(x)).float()
         packed = qkv.new_zeros(rows * width, qkv.shape[1]).index_copy(0, place, qkv)
         q, k, v = packed.view(rows, width, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
         owner = group.new_full((rows * width,), -1).index_copy(0, place, group).view(rows, 1, width)
-        mixed = F.scaled_dot_product_attention(q, k, v, owner[..., None] == owner[:, :, None])
+        with torch.autocast(x.device.type, enabled=False):  # on a CPU its gradient is far slower in bf16
+            mixed = F.scaled_dot_product_attention(q, k, v, owner[..., None] == owner[:, :, None])
         x = x + self.out(mixed.transpose(1, 2).reshape(rows * width, -1).index_select(0, place))
         return x + self.feed_forward(x)
 

@@ -8,6 +8,7 @@ from torch import Tensor
 from torch_geometric.data import HeteroData
 
 from graphsvc.backbone.layout import TITLE, Layout, spread
+from graphsvc.backbone.linear import quantised
 from graphsvc.document import Document
 from graphsvc.khan.boilerplate import is_furniture, outlet_marks
 from graphsvc.loaders.documents import MENTION_KINDS
@@ -29,6 +30,11 @@ class Words(NamedTuple):
     lib: Tensor  # K^lib, [terms, width]
     con: Tensor  # K^con
 
+    def unit_vectors(self) -> Tensor:
+        """`vectors`, each scaled to a root mean square of 1."""
+        x = self.vectors.float()
+        return x.mul_(x.shape[1] ** 0.5 / x.norm(dim=1, keepdim=True).clamp(min=1))
+
     def only(self, tokens: Tensor) -> "Words":
         return self._replace(**{name: getattr(self, name)[tokens] for name in TOKEN_FIELDS})
 
@@ -44,8 +50,7 @@ def words_of(
     count = len(layout.keep)
     vectors = torch.zeros(count, 0, dtype=torch.int8)
     if hidden is not None:
-        kept = hidden[layout.keep].float().cpu()
-        vectors = (kept * (STEPS / kept.abs().amax(1, keepdim=True))).round().to(torch.int8)
+        vectors = torch.cat([quantised(hidden[some], STEPS).values for some in layout.keep.split(4096)]).cpu()
 
     mention, word = graph["mention"], graph["word"]
     row = torch.full((graph["entity"].num_nodes,), -1)

@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from graphsvc.backbone.layout import TITLE
 from graphsvc.khan.inputs import Words
@@ -58,7 +57,7 @@ def tf_idf(wording: Wording, rarity: np.ndarray) -> np.ndarray:
 
 def mean_vectors(words: Words) -> Tensor:
     """The article's and its title's. Without a title, the first sentence stands in."""
-    vectors = F.normalize(words.vectors.float()) * words.vectors.shape[1] ** 0.5
+    vectors = words.unit_vectors()
     return torch.cat((vectors.mean(0), vectors[words.sentence == words.sentence[0]].mean(0)))
 
 

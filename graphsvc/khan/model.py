@@ -5,7 +5,6 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 from torch_geometric.utils import scatter, softmax
 
 from graphsvc.backbone.bart import load_backbone
@@ -53,10 +52,8 @@ class Khan(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         """Logits, [articles, labels]."""
         words = batch.words
-        if self.config.words == "learned":
-            x = 10 * self.embedding(words.ids)  # stored small, so that a word's vector moves within a few steps
-        else:
-            x = self.embedding(F.normalize(words.vectors.float()) * words.vectors.shape[1] ** 0.5)
+        # A learned vector is stored small, so that it moves within a few steps.
+        x = 10 * self.embedding(words.ids) if self.config.words == "learned" else self.embedding(words.unit_vectors())
         if self.injection:
             x = self.injection(x, words)
         x = self.word_attention(x, words.sentence)  # equation 2
