@@ -10,14 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from harness import GRAPHSVC, dataset, report, scratch_server, timed
+from harness import ALLSIDES_L, GRAPHSVC, dataset, report, scratch_server, timed
 
 from graphsvc.server import process
 from graphsvc.store.copies import group_copies
 
 ARTICLES, BLOCK = 5000, 500
 OPENING = 2500  # characters of each article, to keep the run under half an hour
-ALLSIDES_L = 719_256
 
 
 def write_corpus(path: Path) -> tuple[float, float]:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from graphsvc.server import process
 from graphsvc.store.database import Database, connect
 
 GRAPHSVC = Path(sys.executable).with_name("graphsvc")
+ALLSIDES_L = 719_256  # articles
 
 
 def data() -> Path:
@@ -46,6 +48,18 @@ def scratch_server() -> Iterator[tuple[Database, Path]]:
             process.stop()
 
 
+@contextmanager
+def serving() -> Iterator[tuple[str, psutil.Popen]]:
+    """A running `graphsvc serve`: the address of its API, and its process."""
+    with psutil.Popen([GRAPHSVC, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
+        address = next(line for line in server.stderr if line.startswith("Serving")).split()[-1]
+        threading.Thread(target=server.stderr.read, daemon=True).start()
+        try:
+            yield f"{address}/api", server
+        finally:
+            server.terminate()
+
+
 def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[float, Any]:
     started = time.perf_counter()
     result = work(*arguments, **options)
@@ -67,7 +81,10 @@ def command(*arguments: object) -> tuple[float, int]:
 def report(title: str, rows: list[dict[str, Any]]) -> None:
     print(f"\n{title}")
     print_rows(
-        ({k: round(v, 4 if v < 1 else 1) if isinstance(v, float) else v for k, v in r.items()} for r in rows),
+        (
+            {k: round(v, 3 if v < 1 else 2 if v < 10 else 1) if isinstance(v, float) else v for k, v in r.items()}
+            for r in rows
+        ),
         Format.table,
     )
     sys.stdout.flush()

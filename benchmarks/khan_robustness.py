@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from harness import data, report
+from harness import dataset, report
 
 from graphsvc.annotation.annotator import annotate
 from graphsvc.article import Article
@@ -12,7 +12,6 @@ from graphsvc.khan.model import Khan
 from graphsvc.loaders.documents import document_graph
 from graphsvc.pipeline import scope
 from graphsvc.progress import track
-from graphsvc.readers.datasets import DATASETS
 
 EVERY = 4  # of the test articles, one in so many is read twice
 OUTLETS = ["Fox News", "CNN", "Breitbart", "The Guardian", "Reuters", "The Federalist", "Jacobin", "The Ohio Ledger"]
@@ -33,8 +32,7 @@ def label(model: Khan, article: Article) -> int:
 
 
 def main() -> None:
-    reader, place = DATASETS["allsides"]
-    test = [item[0] for item in reader(data() / place) if isinstance(item, tuple) and "media/test" in item[1].splits]
+    test = [article for article, labels in dataset("allsides") if "media/test" in labels.splits]
     documents = (annotate(article, syntax=False) for article in test)
     declined = sum(not scope.is_english(d.article) or bool(scope.why_no_leaning(d)) for d in documents)
     model, rng, changed = Khan.load(), random.Random(0), 0

@@ -10,10 +10,11 @@ import graphsvc
 from graphsvc.batching import batched
 from graphsvc.store.database import Database
 
-STANCES, EACH, ENTITIES, OUTLETS, DAYS = 1_000_000, 20, 50_000, 100, 3650
+STANCES, EACH, STANCES_AN_ENTITY, OUTLETS, DAYS = 1_000_000, 20, 20, 100, 3650
 FILL = """
 UNWIND $rows AS row
-CREATE (a:Article {key: 'default/' + row.id, id: row.id, collection: 'default', date: row.date, prediction: 'none'})
+CREATE (a:Article {key: 'default/' + row.id, id: row.id, collection: 'default', date: row.date, prediction: 'none',
+  text: row.id})
 FOREACH (n IN range(0, size(row.stances) - 1) | CREATE (a)-[:HAS_SENTENCE]->(:Sentence {index: n, text: 'Evidence.'}))
 WITH a, row UNWIND row.stances AS s
 MATCH (source:Entity {id: s[1]}), (target:Entity {id: s[2]})
@@ -28,9 +29,9 @@ def zipf(rng: np.random.Generator, size: int, shape: int | tuple[int, ...]) -> l
     return rng.choice(size, shape, p=chances / chances.sum()).tolist()
 
 
-def fill(database: Database) -> None:
-    rng, articles = np.random.default_rng(0), STANCES // EACH
-    ends, outlets = zipf(rng, ENTITIES, (articles, EACH, 2)), zipf(rng, OUTLETS, articles)
+def fill(database: Database, stances: int = STANCES) -> None:
+    rng, articles, entities = np.random.default_rng(0), stances // EACH, stances // STANCES_AN_ENTITY
+    ends, outlets = zipf(rng, entities, (articles, EACH, 2)), zipf(rng, OUTLETS, articles)
     rows = (
         {
             "id": str(n),
@@ -44,7 +45,7 @@ def fill(database: Database) -> None:
         for n in range(articles)
     )
     with database.session() as session:
-        session.run("UNWIND range(0, $n) AS n CREATE (:Entity {id: 'Person ' + n, name: 'Person ' + n})", n=ENTITIES)
+        session.run("UNWIND range(0, $n) AS n CREATE (:Entity {id: 'Person ' + n, name: 'Person ' + n})", n=entities)
         for batch in batched(rows, 500):
             session.run(FILL, rows=batch).consume()
 

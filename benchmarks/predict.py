@@ -1,16 +1,20 @@
-"""`predict` through Python and the command line, on SEESAW's validation articles, against the paper's design."""
+"""`predict` through each interface, on SEESAW articles, against the paper's design."""
 
 import json
-from itertools import islice
+from pathlib import Path
+from statistics import mean, median
 
+import requests
 import torch
-from harness import command, data, report, scratch_server, timed
+from harness import command, dataset, report, scratch_server, serving, timed
 
 import graphsvc
 from graphsvc.article import Article
 from graphsvc.backbone.bart import DEFAULT
+from graphsvc.backbone.linear import Adapted, Rows, for_prediction
 from graphsvc.hardware import device, matmul_dtype
-from graphsvc.readers.datasets import read_seesaw
+
+ARTICLES, SAMPLE = 150, 15  # the peer runs on one in so many, of all lengths, before and after
 
 
 def paper_design(articles: list[Article]) -> float:
@@ -32,32 +36,79 @@ def paper_design(articles: list[Article]) -> float:
         return timed(run)[0]
 
 
+def peak_rate() -> float:
+    """Operations a second of one large product, in the arithmetic that `predict` uses here."""
+    layer = for_prediction(Adapted(torch.nn.Linear(768, 3072).to(device()), rank=0))
+    x = layer.prepared(torch.randn(2048, 768, device=device()))
+    with torch.inference_mode():
+        return 2 * 2048 * 768 * 3072 / min(timed(lambda: layer(x)[0, 0].item())[0] for _ in range(30))
+
+
+def operations(articles: list[Article]) -> float:
+    """Of BART's linear maps, for an article on average."""
+    counts = []
+
+    def count(module: torch.nn.Module, given: tuple, y: torch.Tensor) -> None:
+        if isinstance(module, Adapted):
+            x = given[0].values if isinstance(given[0], Rows) else given[0]
+            counts.append(2 * y.numel() * x.shape[1])
+
+    with torch.nn.modules.module.register_module_forward_hook(count):
+        graphsvc.predict(articles, save=False)
+    return sum(counts) / len(articles)
+
+
+def corpus(articles: list[Article], scratch: Path) -> None:
+    (path := scratch / "corpus.jsonl").write_text("".join(json.dumps(row(article)) + "\n" for article in articles))
+    sample = sorted(articles, key=lambda article: len(article.text))[SAMPLE // 2 :: SAMPLE]
+    before = paper_design(sample)
+    seconds = {
+        "Python, saved": timed(graphsvc.predict, articles, collection="python")[0] / len(articles),
+        "Python, not saved": timed(graphsvc.predict, articles, save=False)[0] / len(articles),
+        "command line, saved, with its start": command("predict", path, "--collection", "cli")[0] / len(articles),
+        "the paper's design": (peer := (before + paper_design(sample)) / 2 / len(sample)),
+    }
+    peak, needed = peak_rate(), operations(sample)
+    rows = [
+        {"case": case, "articles_a_second": 1 / s, "ratio": peer / s, "share_of_peak": needed / peak / s}
+        for case, s in seconds.items()
+    ]
+    rows[-1]["share_of_peak"] = None
+    report(
+        f"{len(articles)} articles of {needed / 1e9:.0f} G operations, at a peak of {peak / 1e9:.0f} G a second", rows
+    )
+
+
+def single(articles: list[Article], scratch: Path) -> None:
+    files = [scratch / f"{number}.json" for number in range(len(articles))]
+    for file, article in zip(files, articles, strict=True):
+        file.write_text(json.dumps([row(article)]), encoding="utf-8")
+    times = {
+        "Python, not saved": [timed(graphsvc.predict, article, save=False)[0] for article in articles],
+        "Python": [timed(graphsvc.predict, article, collection="one")[0] for article in articles],
+        "command line, cold": [command("predict", file, "--collection", "cold")[0] for file in files[::5]],
+        "the paper's design": [paper_design([article]) for article in articles[::5]],
+    }
+    with serving() as (api, _):
+        times["HTTP"] = [timed(requests.post, f"{api}/predict", json=row(article))[0] for article in articles]
+        times["command line, with serve"] = [command("predict", file, "--collection", "served")[0] for file in files]
+    report("One article, seconds", [{"case": k, "median": median(v), "mean": mean(v)} for k, v in times.items()])
+
+
+def row(article: Article) -> dict[str, object]:
+    return {"title": article.title, "sentences": [article.text[a:b] for a, b in article.given_sentences or ()]}
+
+
 def main() -> None:
-    seesaw = read_seesaw(data() / "seesaw" / "SEESAW.tar.xz")
-    articles = list(islice((article for article, labels in seesaw if "valid" in labels.splits), 61))
-    warm_up, articles = articles[0], articles[1:]
+    articles = [article for article, labels in dataset("seesaw") if "train" in labels.splits][: ARTICLES + 5]
+    warm_up, articles = articles[:5], articles[5:]
     with scratch_server() as (_, scratch):
         graphsvc.predict(warm_up)
-        rates = {
-            "predict, saved": len(articles) / timed(graphsvc.predict, articles)[0],
-            "predict, not saved": len(articles) / timed(graphsvc.predict, articles, save=False)[0],
-            "the paper's design, generation alone": len(articles[::6]) / paper_design(articles[::6]),
-        }
-        slowest = min(rates.values())
-        report("A warm process", [{"case": k, "articles_a_second": v, "ratio": v / slowest} for k, v in rates.items()])
-
-        (one := scratch / "one.txt").write_text(articles[0].text, encoding="utf-8")
-        (many := scratch / "many.jsonl").write_text("".join(json.dumps({"text": a.text}) + "\n" for a in articles))
-        (long := scratch / "long.txt").write_text("\n\n".join(a.text for a in articles), encoding="utf-8")
-        runs = {
-            "--help": ["--help"],
-            "predict, one article": ["predict", one],
-            "predict, 60 articles": ["predict", many],
-            "predict, the 60 as one article": ["predict", long],
-            "neighbours trump": ["neighbours", "trump"],
-        }
-        rows = [dict(zip(("command", "seconds", "peak_mb"), (k, *command(*v)), strict=True)) for k, v in runs.items()]
-        report("The command line, with the database running", rows)
+        corpus(articles, scratch)
+        single(sorted(articles, key=lambda article: len(article.text))[5::10], scratch)
+        (long := scratch / "long.txt").write_text("\n\n".join(a.text for a in articles[:60]), encoding="utf-8")
+        seconds, peak = command("predict", long)
+        report("Sixty articles as one", [{"characters": long.stat().st_size, "seconds": seconds, "peak_mb": peak}])
 
 
 if __name__ == "__main__":

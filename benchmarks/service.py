@@ -1,38 +1,30 @@
 """`graphsvc serve` under 16 clients for a minute: four predict without pause, and twelve ask for neighbourhoods."""
 
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import numpy as np
-import psutil
 import requests
-from harness import GRAPHSVC, data, report, scratch_server, timed
+from harness import dataset, report, scratch_server, serving, timed
 
 import graphsvc
-from graphsvc.readers.datasets import DATASETS
 
 SECONDS, PREDICTING, ASKING, STORED = 60, 4, 12, 60
 PAUSE = 1.0  # between one client's neighbourhoods; a reader at the page asks less often
 
 
 def main() -> None:
-    reader, place = DATASETS["seesaw"]
-    articles = [article for article, labels in reader(data() / place) if "test" not in labels.splits]
-    with (
-        scratch_server(),
-        psutil.Popen([GRAPHSVC, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as server,
-    ):
-        api = next(line for line in server.stderr if line.startswith("Serving")).split()[-1] + "/api"
-        ThreadPoolExecutor(1).submit(server.stderr.read)
+    articles = [article for article, labels in dataset("seesaw") if "test" not in labels.splits]
+    with scratch_server(), serving() as (api, server):
         numbers = count()
 
-        def predict(save: bool = True) -> requests.Response:
+        def predict() -> requests.Response:
             article = articles[next(numbers) % len(articles)]
-            return requests.post(f"{api}/predict", json={"text": article.text, "title": article.title, "save": save})
+            return requests.post(f"{api}/predict", json={"text": article.text, "title": article.title})
 
-        alone = [timed(predict, number < STORED)[0] for number in range(STORED + 10)]
+        for _ in range(STORED):
+            predict()
         entities = [row["entity"] for row in graphsvc.query("search")]
         deadline, memory = time.monotonic() + SECONDS, []
 
@@ -51,7 +43,6 @@ def main() -> None:
 
         with ThreadPoolExecutor(PREDICTING + ASKING) as pool:
             results = list(pool.map(client, range(PREDICTING + ASKING)))
-        server.terminate()
     rows = []
     for name, own in (("predict", results[:PREDICTING]), ("neighbours", results[PREDICTING:])):
         seconds, answers = zip(*(answer for answers in own for answer in answers), strict=True)
@@ -63,13 +54,7 @@ def main() -> None:
     half = len(memory) // 2
     report(
         "The server",
-        [
-            {
-                "first half, MB": max(memory[:half]),
-                "second half, MB": max(memory[half:]),
-                "one article alone, not saved, s": float(np.median(alone[STORED:])),
-            }
-        ],
+        [{"first half, MB": max(memory[:half]), "second half, MB": max(memory[half:])}],
     )
 
 

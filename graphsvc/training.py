@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+import neo4j
 import torch
 
 from graphsvc import settings
@@ -115,8 +116,9 @@ def training_articles(database: Database, collection: str, test_split: str | Non
         list_articles(database, collection, test_split)  # refuses a split that does not exist
     if held_out := test_split or default_test_split(listings):
         family = held_out[: held_out.rfind("/") + 1]
-        listings = [x for x in listings if held_out not in x.splits and any(s.startswith(family) for s in x.splits)]
-    taken = _stance_test_articles(database, listings)
+        barred = {held_out, f"{family}test"}
+        listings = [x for x in listings if barred.isdisjoint(x.splits) and any(s.startswith(family) for s in x.splits)]
+    taken = _stance_test_articles(database, collection)
     return [listing for listing in listings if listing.key not in taken]
 
 
@@ -142,13 +144,16 @@ def labels_of(listings: Sequence[Listing]) -> tuple[str, ...]:
     return in_spectrum_order(counts)
 
 
-def _stance_test_articles(database: Database, listings: Sequence[Listing]) -> set[str]:
+def _stance_test_articles(database: Database, collection: str) -> set[str]:
     """The keys of those that SEESAW, where it is stored, validates and tests on under another id."""
-    held = [
-        Listing(**row) for row in database.stream("articles/list", collection="seesaw") if "train" not in row["splits"]
-    ]
-    marks = {fold(mark) for listing in held for mark in (listing.title, listing.url) if mark}
-    return {listing.key for listing in listings if marks & {fold(mark or "") for mark in (listing.title, listing.url)}}
+
+    def marks(row: neo4j.Record) -> set[str]:
+        return {fold(mark) for mark in (row["title"], row["url"]) if mark}
+
+    seesaw = database.stream("articles/list", collection="seesaw")
+    held = {mark for row in seesaw if "train" not in row["splits"] for mark in marks(row)}
+    rows = database.stream("articles/list", collection=collection) if held else ()
+    return {row["key"] for row in rows if held & marks(row)}
 
 
 def stance_examples(database: Database, collection: str, split: str, knowledge: Knowledge) -> Iterator[Example]:

@@ -9,6 +9,7 @@ import pandas as pd
 from graphsvc.analysis import ideology, landscape
 from graphsvc.analysis.sides import BUILT_IN, article_sides, known_parties
 from graphsvc.analysis.statements import read_statements, ties, with_keys
+from graphsvc.choices import ANALYSES, PERIODS
 from graphsvc.errors import InputError
 from graphsvc.queries.lookup import find_corrected
 from graphsvc.queries.selection import Selection
@@ -17,7 +18,6 @@ from graphsvc.writing import new_file
 
 log = logging.getLogger(__name__)
 OF_ONE_ENTITY = ("timeline", "outlets", "similar")
-KINDS = ("quotes", "treatment", "parties", "ideology", "masking", "influence", "coalitions", *OF_ONE_ENTITY)
 
 
 def analyze(
@@ -31,10 +31,8 @@ def analyze(
     plot: str | Path | None = None,
 ) -> list[Row]:
     """One analysis of the selected statements, as rows. `plot` also draws them."""
-    if kind not in KINDS or period not in landscape.FREQUENCIES:
-        raise InputError(
-            f"Choose an analysis from {', '.join(KINDS)}, and a period from {', '.join(landscape.FREQUENCIES)}."
-        )
+    if kind not in ANALYSES or period not in PERIODS:
+        raise InputError(f"Choose an analysis from {', '.join(ANALYSES)}, and a period from {', '.join(PERIODS)}.")
     if bool(entity) != (kind in OF_ONE_ENTITY):
         raise InputError(f"`analyze {kind}` {'takes no' if entity else 'needs'} --entity.")
     if plot:

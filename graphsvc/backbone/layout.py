@@ -45,12 +45,6 @@ class Layout:
         return torch.stack((first, torch.maximum(first, final) + 1), 1)
 
 
-def spread(first: Tensor, end: Tensor) -> tuple[Tensor, Tensor]:
-    """For each token of each span: the span's number, and the token's."""
-    span = torch.repeat_interleave(end - first)
-    return span, torch.arange(len(span), device=span.device) + (end - (end - first).cumsum(0))[span]
-
-
 def tokenise(tokenizer: Tokenizer, document: Document) -> tuple[Piece, list[Piece]]:
     """The title and the sentences. A leading space makes a word the same token wherever it stands."""
     texts = [document.article.title or "", *map(document.text_of, document.sentences)]

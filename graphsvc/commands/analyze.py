@@ -2,24 +2,22 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 import graphsvc
+from graphsvc.choices import Analysis, Period
 from graphsvc.commands import filters
 from graphsvc.commands.output import Format, FormatOption, print_rows
 
 log = logging.getLogger(__name__)
-Kind = Literal[
-    "quotes", "treatment", "parties", "ideology", "masking", "timeline", "outlets", "influence", "coalitions", "similar"
-]
 
 
 def analyze(
-    kind: Annotated[Kind, typer.Argument(help="docs/analysis.md describes each.")],
+    kind: Annotated[Analysis, typer.Argument(help="docs/analysis.md describes each.")],
     entity: Annotated[str | None, typer.Option(help="For timeline, outlets and similar.")] = None,
-    period: Annotated[Literal["day", "week", "month", "quarter", "year"], typer.Option(help="For timeline.")] = "week",
+    period: Annotated[Period, typer.Option(help="For timeline.")] = "week",
     parties: Annotated[
         list[str] | None, typer.Option(help="A file of people's parties, or `known`. Repeatable.")
     ] = None,

@@ -1,15 +1,16 @@
 """The options of every command that selects statements."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
+
+from graphsvc import choices
 
 Collections = Annotated[
     list[str] | None, typer.Option("--collection", help="Repeatable. By default `default`, or all if that is empty.")
 ]
 Origin = Annotated[
-    Literal["reviewed", "model", "label", "correction"] | None,
-    typer.Option(help="`reviewed` is the predictions with your corrections applied."),
+    choices.Origin | None, typer.Option(help="`reviewed` is the predictions with your corrections applied.")
 ]
 Since = Annotated[str | None, typer.Option(help="The first day.", metavar="DATE")]
 Until = Annotated[str | None, typer.Option(help="The last day.", metavar="DATE")]

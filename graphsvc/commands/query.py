@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import graphsvc
+from graphsvc.choices import MOST_HOPS
 from graphsvc.commands import filters
 from graphsvc.commands.output import Format, FormatOption, console, print_rows, shown
 from graphsvc.commands.reading import pairs
@@ -20,7 +21,7 @@ ORIGINS = {"model": "predicted", "label": "labelled", "correction": "corrected",
 
 def neighbours(
     entity: Annotated[str, typer.Argument(help="A name, an alias or a surname.")],
-    hops: Annotated[int, typer.Option(min=1, max=4)] = 1,
+    hops: Annotated[int, typer.Option(min=1, max=MOST_HOPS)] = 1,
     since: filters.Since = None,
     until: filters.Until = None,
     outlet: filters.Outlet = None,

@@ -9,10 +9,10 @@ from torch_geometric.nn import GATConv
 from torch_geometric.utils import scatter, to_undirected
 
 from graphsvc.backbone.layers import DROPOUT
-from graphsvc.backbone.layout import spread
 from graphsvc.e2e.config import E2EConfig
 from graphsvc.e2e.passages import NODE_TYPES, Passage
 from graphsvc.loaders.documents import PROMINENCE
+from graphsvc.ragged import spread
 
 LAYERS, HEADS = 2, 8
 

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from graphsvc.article import Polarity
 from graphsvc.hardware import device
+from graphsvc.ragged import spread
 
 MOST_TRIPLETS = 4  # a sentence; 99% of SEESAW's have no more
 NEGLIGIBLE = 0.03  # decoding stops where the chance of a further triplet is below this
@@ -28,5 +29,4 @@ class Generated:
 def packed(lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
     """The row and the position of each step, for sequences of these lengths laid end to end."""
     counts = torch.tensor(lengths, device=device())
-    rows = torch.repeat_interleave(counts)
-    return rows, torch.arange(len(rows), device=device()) - (counts.cumsum(0) - counts)[rows]
+    return spread(torch.zeros_like(counts), counts)

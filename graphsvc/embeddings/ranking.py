@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from graphsvc.ragged import spread
+
 SCORES_AT_ONCE = 1 << 21  # small enough to stay in the processor's cache
 
 
@@ -44,10 +46,7 @@ class Ranker:
             scores = score_tails(batch[:, :2])
             own = scores.gather(1, batch[:, 2:])
             keys = self._keys(batch)
-            first = torch.searchsorted(self.keys, keys)
-            counts = torch.searchsorted(self.keys, keys, right=True) - first
-            rows = torch.repeat_interleave(counts)
-            positions = torch.arange(len(rows), device=rows.device) + (first - counts.cumsum(0) + counts)[rows]
+            rows, positions = spread(*(torch.searchsorted(self.keys, keys, right=end) for end in (False, True)))
             scores[rows, self.answers[positions]] = -torch.inf
             # The signs add up to better - worse, so half of that plus all entities is better + tied / 2.
             ranks.append((scores.sub_(own).sign_().sum(1) + self.entities) / 2 + 1)

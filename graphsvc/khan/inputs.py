@@ -7,11 +7,12 @@ import torch
 from torch import Tensor
 from torch_geometric.data import HeteroData
 
-from graphsvc.backbone.layout import TITLE, Layout, spread
+from graphsvc.backbone.layout import TITLE, Layout
 from graphsvc.backbone.linear import quantised
 from graphsvc.document import Document
 from graphsvc.khan.boilerplate import is_furniture, outlet_marks
 from graphsvc.loaders.documents import MENTION_KINDS
+from graphsvc.ragged import spread
 
 NAME = MENTION_KINDS.index("name")
 TOKEN_FIELDS = ("ids", "vectors", "sentence", "entity", "term")

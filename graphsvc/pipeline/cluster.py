@@ -6,6 +6,7 @@ An article is saved in one transaction under its own key, so a share that Ray ru
 import logging
 import os
 import pickle
+import re
 import socket
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -119,8 +120,10 @@ def _connected(address: str) -> Iterator[None]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     try:
+        if given := re.fullmatch(r"(?:ray://)?(.+):(\d{1,5})", address):  # Ray itself would try for minutes
+            socket.create_connection((given[1], int(given[2])), timeout=10).close()
         ray.init(address, include_dashboard=False, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, ValueError) as error:
+    except (OSError, OverflowError, ValueError) as error:
         raise InputError(f"No Ray cluster answers at {address!r}. Give its head's HOST:PORT, auto or local.") from error
     try:
         yield

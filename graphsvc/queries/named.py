@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from graphsvc.choices import PERIODS
 from graphsvc.cypher import names_in, statement
 from graphsvc.errors import InputError
 from graphsvc.queries.guard import read_only
@@ -14,7 +15,6 @@ from graphsvc.queries.selection import FILTERS, Selection
 from graphsvc.store.database import Database, Row, connect
 
 ROW_LIMIT, SECONDS = 10_000, 30.0
-PERIODS = ("day", "week", "month", "quarter", "year")
 _PARAMETER = re.compile(r"^// \$(\w+)(?: = ([^:]+))?:", re.MULTILINE)
 
 

@@ -5,13 +5,13 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 
+from graphsvc.choices import MOST_HOPS
 from graphsvc.errors import InputError
 from graphsvc.queries.lookup import collections_of
 from graphsvc.queries.named import NamedQuery
 from graphsvc.store.database import Database, Row, connect
 
 log = logging.getLogger(__name__)
-MOST_HOPS = 4
 FOLLOWED = 10  # the strongest neighbours of a hop lead to the next
 
 

@@ -5,13 +5,13 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
+from graphsvc.choices import ORIGINS
 from graphsvc.errors import InputError
 from graphsvc.queries.lookup import choose_collections
 from graphsvc.readers.dates import parse_date
 from graphsvc.store.database import Database, Row
 
 log = logging.getLogger(__name__)
-ORIGINS = ("reviewed", "model", "label", "correction")
 
 
 @dataclass(frozen=True)

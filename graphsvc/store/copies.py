@@ -24,15 +24,18 @@ def sketch(text: str) -> bytes:
 
 def group_copies(database: Database, collection: str) -> None:
     """Give each article its `original`: the key of the oldest of its copies, in whatever order they arrived."""
-    rows = [
-        (row["key"], row["original"] if row["sketch"] else None, row["sketch"] or sketch(row["text"]))
-        for row in database.stream("copies/sketches", collection=collection)
-    ]
-    groups = _groups(np.frombuffer(b"".join(row[2] for row in rows), "<u4").reshape(-1, HASHES))
+    fresh = ([row["key"], sketch(row["text"])] for row in database.stream("copies/unsketched", collection=collection))
+    for batch in batched(fresh, 1000):
+        database.write("copies/write_sketches", rows=batch)
+    keys, originals, sketches = [], [], bytearray()
+    for row in database.stream("copies/sketches", collection=collection):
+        for key, original, content in row["articles"]:
+            keys.append(key)
+            originals.append(key if original == key else original)  # most are their own, and need no second string
+            sketches += content
+    groups = _groups(np.frombuffer(sketches, "<u4").reshape(-1, HASHES))
     oldest = np.unique(groups, return_index=True)[1][groups]
-    changes = (
-        [key, rows[at][0], content] for (key, was, content), at in zip(rows, oldest, strict=True) if was != rows[at][0]
-    )
+    changes = ([key, keys[at]] for key, was, at in zip(keys, originals, oldest, strict=True) if was != keys[at])
     for batch in batched(changes, 1000):
         database.write("copies/write", rows=batch)
 

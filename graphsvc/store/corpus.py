@@ -1,7 +1,9 @@
 """Read stored articles back, with their semantic graphs and labels."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import neo4j
 
@@ -17,18 +19,22 @@ EXTRA = "extra_"  # before the heading of a user's own column, to make its prope
 
 @dataclass(frozen=True, slots=True)
 class Listing:
+    """All that training keeps in memory of an article."""
+
     key: str
     digest: str
     outlet: str | None
-    splits: list[str] = field(hash=False)
-    title: str | None
-    url: str | None
+    splits: tuple[str, ...]
     story: str | None
     leaning: str | None
 
 
 def list_articles(database: Database, collection: str, split: str | None = None) -> list[Listing]:
-    listings = [Listing(**row) for row in database.stream("articles/list", collection=collection)]
+    shared: Callable[[Any], Any] = cache(lambda value: value)  # one copy of each value that many articles have
+    listings = [
+        Listing(x["key"], x["digest"], *map(shared, (x["outlet"], tuple(x["splits"]), x["story"], x["leaning"])))
+        for x in database.stream("articles/list", collection=collection)
+    ]
     if not listings:
         raise InputError(
             f"The collection {collection!r} is empty. Load it with `graphsvc ingest dataset {collection}`."

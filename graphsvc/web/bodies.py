@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from graphsvc.article import Article, Polarity
+from graphsvc.choices import MOST_HOPS, Origin, Period
 from graphsvc.pipeline.job import Job
 from graphsvc.readers.limits import MAX_CHARACTERS, MAX_FIELD
 
@@ -65,7 +66,7 @@ class Page(Listing):
 class Selected(Strict):
     entity: Name
     collection: list[Name] = []
-    origin: Literal["reviewed", "model", "label", "correction"] | None = None
+    origin: Origin | None = None
     since: Short | None = None
     until: Short | None = None
     outlet: Short | None = None
@@ -74,7 +75,7 @@ class Selected(Strict):
 
 
 class Neighbourhood(Selected):
-    hops: Annotated[int, Field(ge=1, le=4)] = 1
+    hops: Annotated[int, Field(ge=1, le=MOST_HOPS)] = 1
     limit: Count = 10
 
 
@@ -84,7 +85,7 @@ class Pair(Selected):
 
 
 class Timeline(Selected):
-    period: Literal["day", "week", "month", "quarter", "year"] = "week"
+    period: Period = "week"
 
 
 class Triplet(Strict):

@@ -40,17 +40,18 @@ def test_allsides_keeps_its_splits_and_all_test_articles(database, write, tmp_pa
     write("splits/media/test.tsv", "ID\tbias\nn4\t0\nn5\t0\n")
     graphsvc.ingest_dataset("allsides", tmp_path, per_outlet=1)
     found = sorted((x.splits, x.outlet, x.leaning) for x in list_articles(database, "allsides"))
-    assert found == [([f"media/{split}"], "example.org", "left") for split in ("test", "test", "train")]
+    assert found == [((f"media/{split}",), "example.org", "left") for split in ("test", "test", "train")]
 
 
 def test_articles_outside_the_media_split_are_not_trained_on(database, write, tmp_path):
-    for name in ("train", "test", "other"):
+    for name in ("train", "valid", "test", "other"):
         row = {"ID": name, "content_original": f"The {name} text.", "title": name, "bias_text": "left", "date": ""}
         write(f"jsons/{name}.json", json.dumps(row | {"url": f"https://example.org/{name}"}))
-    for split, name in (("media/train", "train"), ("media/test", "test"), ("random/train", "other")):
+    for split, name in {"media/train": "train", "media/valid": "valid", "media/test": "test", "random/train": "other"}.items():
         write(f"splits/{split}.tsv", f"ID\tbias\n{name}\t0\n")
     graphsvc.ingest_dataset("allsides", tmp_path)
-    assert [listing.key for listing in training_articles(database, "allsides", None)] == ["allsides/train"]
+    assert [x.key for x in training_articles(database, "allsides", None)] == ["allsides/train", "allsides/valid"]
+    assert [x.key for x in training_articles(database, "allsides", "media/valid")] == ["allsides/train"]
 
 
 def test_an_id_that_comes_again_with_other_text_overwrites_nothing(cypher):

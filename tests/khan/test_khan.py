@@ -100,7 +100,7 @@ def test_cross_validation_reports_both_protocols(database, write, tmp_path, tiny
 def test_folds_keep_each_outlet_together_and_weights_balance_the_labels(seed):
     rng = random.Random(seed)
     outlets = [outlet for outlet in range(15) for _ in range(rng.randint(1, 60))]
-    listings = [Listing(f"k{n}", f"d{n}", f"o{o}", [], None, None, None, f"l{o % 3}") for n, o in enumerate(outlets)]
+    listings = [Listing(f"k{n}", f"d{n}", f"o{o}", (), None, f"l{o % 3}") for n, o in enumerate(outlets)]
     folds = splits.folds(listings, 4, seed)
     assert sorted(index for fold in folds for index in fold) == list(range(len(listings)))
     assert sum(len({outlets[index] for index in fold}) for fold in folds) == 15
@@ -125,7 +125,7 @@ def test_the_wording_path_tells_the_writers_words_from_quoted_ones(model):
 
 def test_hosts_of_one_site_are_one_outlet():
     outlets = ["wsj.com", "blogs.wsj.com", "dailymail.co.uk", "bbc.co.uk", "The Daily"]
-    listings = [Listing(name, name, name, [], None, None, None, "left") for name in outlets]
+    listings = [Listing(name, name, name, (), None, "left") for name in outlets]
     assert splits.groups(listings, by_outlet=True) == [[0, 1], [2], [3], [4]]
 
 
