@@ -100,11 +100,12 @@ def train_khan(
         name = "hyperpartisan" if "hyperpartisan" in config.labels else "khan"
         folder = _output(output, name, overwrite)
         knowledge = current_knowledge(database, method)
-        wide = splits.capped(available, max(per_outlet, khan_config.WORDINGS_PER_OUTLET), khan_config.MOST_WORDINGS)
-        wordings = read_wordings(database, wide, config)
+        wordings = read_wordings(database, wording_articles(available, test_split, per_outlet), config)
         with encoded_corpus(database, listings, config, knowledge, training=True) as corpus:
-            seen_outlets = (test_split or "").startswith("random/")  # validation should be like the test
-            model, scores = khan_training.train(config, replace(corpus, by_outlet=not seen_outlets), wordings, schedule)
+            if _outlets_recur(test_split):  # like the test, training then neither balances outlets nor holds them out
+                corpus = replace(corpus, listings=[replace(listing, outlet=None) for listing in listings])
+                wordings = {replace(listing, outlet=None): wording for listing, wording in wordings.items()}
+            model, scores = khan_training.train(config, corpus, wordings, schedule)
     save_model(folder, name, asdict(model.config), model.state_dict(), knowledge)
     return TrainReport(str(folder), knowledge.fingerprint, len(listings), "macro-F1", scores.macro_f1)
 
@@ -120,6 +121,16 @@ def training_articles(database: Database, collection: str, test_split: str | Non
         listings = [x for x in listings if barred.isdisjoint(x.splits) and any(s.startswith(family) for s in x.splits)]
     taken = _stance_test_articles(database, collection)
     return [listing for listing in listings if listing.key not in taken]
+
+
+def wording_articles(available: Sequence[Listing], test_split: str | None, per_outlet: int = 0) -> list[Listing]:
+    """The sample that the wording path and the baseline learn from."""
+    most = len(available) if _outlets_recur(test_split) else max(per_outlet, khan_config.WORDINGS_PER_OUTLET)
+    return splits.capped(available, most, khan_config.MOST_WORDINGS)
+
+
+def _outlets_recur(test_split: str | None) -> bool:
+    return (test_split or "").startswith("random/")
 
 
 def default_test_split(listings: Sequence[Listing]) -> str | None:

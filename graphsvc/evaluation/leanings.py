@@ -10,12 +10,19 @@ import numpy as np
 from graphsvc.errors import InputError
 from graphsvc.evaluation.intervals import interval
 from graphsvc.khan import baseline, metrics, splits, training
-from graphsvc.khan.config import DEFAULT, MOST_WORDINGS, PER_OUTLET, WORDINGS_PER_OUTLET, KhanConfig, Schedule
+from graphsvc.khan.config import DEFAULT, MOST_WORDINGS, PER_OUTLET, KhanConfig, Schedule
 from graphsvc.khan.corpus import Corpus, encoded_corpus, read_wordings
 from graphsvc.khan.model import Khan
 from graphsvc.store.corpus import Listing
 from graphsvc.store.database import Database, Row, connect
-from graphsvc.training import current_knowledge, default_test_split, labelled, labels_of, training_articles
+from graphsvc.training import (
+    current_knowledge,
+    default_test_split,
+    labelled,
+    labels_of,
+    training_articles,
+    wording_articles,
+)
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +54,8 @@ def evaluate_khan(
             if folds or not split:
                 return cross_validate(database, loaded.config, corpus, Schedule(), folds or 10)
             ours = training.probabilities_of(loaded, corpus)
-        plain = _baseline(database, training_articles(database, collection, split), listings, loaded.config.labels)
+        train = wording_articles(training_articles(database, collection, split), split)
+        plain = _baseline(database, train, listings, loaded.config.labels)
     gold = splits.gold(listings, loaded.config.labels)
     rows = [{"split": split} | _row(listings, gold, ours, plain)]
     words = [word.casefold() for word in without_outlets]
@@ -79,7 +87,6 @@ def cross_validate_khan(
 def _baseline(
     database: Database, train: Sequence[Listing], test: Sequence[Listing], labels: Sequence[str]
 ) -> np.ndarray | None:
-    train = splits.capped(train, WORDINGS_PER_OUTLET, MOST_WORDINGS)
     if {listing.leaning for listing in train} != set(labels):
         return None
     texts, tests = (list(baseline.texts_of(database, some, some is train)) for some in (train, test))

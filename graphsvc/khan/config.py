@@ -7,7 +7,7 @@ from graphsvc.errors import InputError
 
 Layers = Literal["W", "WS", "WST", "All"]
 PER_OUTLET = 100  # training articles; more of one outlet teach its style and little else
-WORDINGS_PER_OUTLET, MOST_WORDINGS = 400, 20_000  # for the wording path and the baseline, which are fitted in memory
+WORDINGS_PER_OUTLET, MOST_WORDINGS = 400, 30_000  # for the wording path and the baseline, which are fitted in memory
 
 
 @dataclass(frozen=True)

@@ -33,12 +33,11 @@ BoilerplateTest = Callable[[str | None, str], bool]  # of an outlet and a senten
 
 @dataclass(frozen=True)
 class Corpus(Sequence[Words]):
-    """`folder` is scratch space. `by_outlet` says whether validation should hold whole outlets out."""
+    """`folder` is scratch space."""
 
     folder: Path
     listings: Sequence[Listing]
     knowledge: Knowledge
-    by_outlet: bool = True
 
     def __len__(self) -> int:
         return len(self.listings)

@@ -14,7 +14,7 @@ from graphsvc.khan.corpus import Corpus
 from graphsvc.khan.linear_paths import SLOTS, TITLE_WEIGHT, LinearPaths, Wording, mean_vectors, tf_idf
 from graphsvc.store.corpus import Listing
 
-WORDING_PENALTY, VECTOR_PENALTIES = 2.0, (0.5, 1.0, 2.0, 4.0, 8.0)
+WORDING_PENALTIES, VECTOR_PENALTIES = (2.0, 0.5), (0.5, 1.0, 2.0, 4.0, 8.0)
 FEWEST_USERS = 6  # outlets, or articles with none, that must share a feature; a rarer one only tells its outlet
 
 
@@ -23,7 +23,7 @@ def fit(
 ) -> np.ndarray:
     """Returns logits for `corpus` from fits that had not seen each article. `wordings` covers `corpus` and more."""
     wide, rarity = list(wordings), _rarity(wordings)
-    fold_of = {wide[at]: n for n, fold in enumerate(splits.folds(wide, folds, 0, corpus.by_outlet)) for at in fold}
+    fold_of = {wide[at]: n for n, fold in enumerate(splits.folds(wide, folds, 0)) for at in fold}
     rows = sparse.csr_array(
         (
             np.concatenate([tf_idf(wording, rarity) for wording in wordings.values()]),
@@ -33,7 +33,12 @@ def fit(
         shape=(len(wide), SLOTS),
     )
     used = np.flatnonzero(rarity)
-    by_wording, unseen = _ridge(rows[:, used], wide, labels, fold_of, WORDING_PENALTY)
+    rows, judged = rows[:, used], (splits.gold(wide, labels), splits.weights(wide))
+    penalties = WORDING_PENALTIES[:1] if splits.has_outlets(wide) else WORDING_PENALTIES  # across outlets, the firmer
+    by_wording, unseen = min(
+        (_ridge(rows, wide, labels, fold_of, penalty) for penalty in penalties),
+        key=lambda pair: fit_mixture(pair[1][None], *judged, start=2.0).loss,
+    )
     place = {listing: at for at, listing in enumerate(wide)}
     unseen = unseen[[place[listing] for listing in corpus.listings]]
 

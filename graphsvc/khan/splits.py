@@ -46,9 +46,9 @@ def groups(listings: Sequence[Listing], by_outlet: bool) -> list[list[int]]:
     return list(found.values())
 
 
-def folds(listings: Sequence[Listing], count: int, seed: int, by_outlet: bool = True) -> list[list[int]]:
+def folds(listings: Sequence[Listing], count: int, seed: int) -> list[list[int]]:
     """Stratified folds. Where each label has enough outlets, an outlet lies in one fold; so does a repeated text."""
-    shuffled = groups(listings, by_outlet and has_outlets(listings))
+    shuffled = groups(listings, has_outlets(listings))
     random.Random(seed).shuffle(shuffled)
     result: list[list[int]] = [[] for _ in range(count)]
     filled: Counter[tuple[int, str | None]] = Counter()

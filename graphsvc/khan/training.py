@@ -46,7 +46,7 @@ def train(
     watch: Watcher | None = None,
 ) -> tuple[Khan, Scores]:
     """A model and its scores on the part of `corpus` that it validated on, with labels and outlets weighted equally."""
-    held_out = splits.folds(corpus.listings, VALIDATION_FOLDS, schedule.seed, corpus.by_outlet)[0]
+    held_out = splits.folds(corpus.listings, VALIDATION_FOLDS, schedule.seed)[0]
     torch.manual_seed(schedule.seed)
     model, valid, linear = Khan(config, corpus.knowledge), corpus.subset(held_out), None
     if model.linear:
@@ -55,7 +55,7 @@ def train(
         unseen[sample] = ridge.fit(model.linear, corpus.subset(sample), wordings, config.labels, VALIDATION_FOLDS)
         linear = torch.from_numpy(unseen[held_out])
     logits = _fit(model, corpus.subset(splits.without(len(corpus), held_out)), valid, schedule, watch)
-    if model.linear and corpus.by_outlet and splits.has_outlets(corpus.listings):
+    if model.linear and splits.has_outlets(corpus.listings):
         # A dozen outlets are too few to calibrate on, whereas the linear paths were calibrated on all.
         model.config = replace(model.config, attention_share=SHARE_ACROSS_OUTLETS, temperature=1.0, offsets=())
     gold, weights = splits.gold(valid.listings, config.labels), splits.weights(valid.listings)

@@ -47,7 +47,12 @@ def test_articles_outside_the_media_split_are_not_trained_on(database, write, tm
     for name in ("train", "valid", "test", "other"):
         row = {"ID": name, "content_original": f"The {name} text.", "title": name, "bias_text": "left", "date": ""}
         write(f"jsons/{name}.json", json.dumps(row | {"url": f"https://example.org/{name}"}))
-    for split, name in {"media/train": "train", "media/valid": "valid", "media/test": "test", "random/train": "other"}.items():
+    for split, name in {
+        "media/train": "train",
+        "media/valid": "valid",
+        "media/test": "test",
+        "random/train": "other",
+    }.items():
         write(f"splits/{split}.tsv", f"ID\tbias\n{name}\t0\n")
     graphsvc.ingest_dataset("allsides", tmp_path)
     assert [x.key for x in training_articles(database, "allsides", None)] == ["allsides/train", "allsides/valid"]

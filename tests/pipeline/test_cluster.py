@@ -2,6 +2,7 @@
 
 import json
 import random
+import secrets
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 import samples
+from ray._private import ray_constants
 from ray.cluster_utils import Cluster
 
 import graphsvc
@@ -20,6 +22,9 @@ from graphsvc.pipeline.job import Job
 def nodes():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
+        patch.setenv(ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR, "0")  # keeps Ray on loopback
+        patch.setattr(ray_constants, "ENABLE_RAY_CLUSTER", False)
         node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 10**8}
         node["memory"] = cluster.WORKER_BYTES
         nodes = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
