@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
@@ -35,19 +35,20 @@ def print_reports(reports: Iterable[Any], form: Format) -> None:
     print_rows([asdict(report) for report in reports], form)
 
 
-def print_rows(rows: Rows, form: Format, columns: Sequence[str] = ()) -> None:
+def print_rows(rows: Rows, form: Format, columns: Sequence[str] = (), out: TextIO | None = None) -> None:
     """All formats but the table stream. `columns` gives a CSV its header even when there is no row."""
+    out = out or sys.stdout
     if form is Format.jsonl:
         for row in rows:
-            print(json.dumps(row, ensure_ascii=False), flush=True)
+            print(json.dumps(row, ensure_ascii=False), file=out, flush=True)
     elif form is Format.json:
         opening = "["
         for row in rows:
-            print(opening, json.dumps(row, ensure_ascii=False), sep="\n", end="")
+            print(opening, json.dumps(row, ensure_ascii=False), sep="\n", end="", file=out)
             opening = ","
-        print("[]" if opening == "[" else "\n]")
+        print("[]" if opening == "[" else "\n]", file=out)
     elif form is Format.csv:
-        writer = csv.writer(sys.stdout)
+        writer = csv.writer(out)
         writer.writerows([map(as_cell, columns)] if columns else [])
         for number, row in enumerate(rows):
             writer.writerows([map(as_cell, row)] if number == 0 and not columns else [])
@@ -56,10 +57,11 @@ def print_rows(rows: Rows, form: Format, columns: Sequence[str] = ()) -> None:
         _table(list(rows))
 
 
-def console() -> "Console":
+def console(out: TextIO | None = None) -> "Console":
     from rich.console import Console
 
-    return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200)
+    width = None if (out or sys.stdout).isatty() else 200
+    return Console(file=out, markup=False, emoji=False, highlight=False, width=width)
 
 
 def shown(value: Any) -> str:

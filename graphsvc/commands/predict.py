@@ -1,9 +1,11 @@
 """`graphsvc predict`."""
 
 import logging
+import sys
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
@@ -56,13 +58,15 @@ def predict(
     if html and html.is_file() and not standalone.is_ours(html):
         raise InputError(f"{html} exists, and graphsvc did not write it. Choose another name.")
     found = standalone.written_to(html, records()) if html else records()
-    if form is Format.table:
-        for record in found:
-            _show(record)
-    elif form is Format.csv:
-        print_rows((row for record in found for row in _flat(record)), form, COLUMNS)
-    else:
-        print_rows(found, form)
+    out = sys.stdout
+    with redirect_stdout(sys.stderr):  # Ray prints its news, such as a worker's death, among the results otherwise
+        if form is Format.table:
+            for record in found:
+                _show(record, out)
+        elif form is Format.csv:
+            print_rows((row for record in found for row in _flat(record)), form, COLUMNS, out)
+        else:
+            print_rows(found, form, out=out)
     raise typer.Exit(1 if problems else 0)
 
 
@@ -74,10 +78,10 @@ def _flat(record: Record) -> Iterator[Record]:
         yield {key: (about | stance).get(key) for key in COLUMNS}
 
 
-def _show(record: Record) -> None:
+def _show(record: Record, out: TextIO) -> None:
     from rich.text import Text
 
-    screen = console()
+    screen = console(out)
     screen.print(shown(record["title"] or record["id"]), style="bold")
     if label := record["leaning"]["label"]:
         scores = ", ".join(f"{name} {score:.0%}" for name, score in record["leaning"]["scores"].items())

@@ -43,11 +43,11 @@ class Worker:
     fingerprint: str
     login: Login | None
 
-    def __call__(self, row: dict[str, Any]) -> dict[str, bytes]:
+    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
         try:
-            return {"item": pickle.dumps(self._predict(pickle.loads(row["item"])))}
+            return row | {"item": pickle.dumps(self._predict(pickle.loads(row["item"])))}
         except GraphsvcError as error:  # Ray would bury it in a traceback
-            return {"item": pickle.dumps(type(error)(f"On a worker: {error}"))}
+            return row | {"item": pickle.dumps(type(error)(f"On a worker: {error}"))}
 
     def _predict(self, items: Sequence[Item]) -> tuple[list[Result], Tally]:
         predictor = load_predictor(self.job.model, self.job.min_confidence)
@@ -74,17 +74,20 @@ def predicted_on(address: str, job: Job, items: Iterable[Item], saver: Saver | N
 
 def _round(worker: Worker, predictor: Predictor, items: Sequence[Item], saver: Saver | None) -> Iterator[Result]:
     parts = list(_parts(worker.job, items))
-    shares = [pickle.dumps(part) for is_repeat, part in parts if not is_repeat]
-    dataset = ray.data.from_items([{"item": share} for share in shares], override_num_blocks=len(shares))
-    dataset.context.execution_options.preserve_order = True
+    shares = [{"number": n, "item": pickle.dumps(part)} for n, (is_repeat, part) in enumerate(parts) if not is_repeat]
+    dataset = ray.data.from_items(shares, override_num_blocks=len(shares))
     dataset.context.enable_progress_bars = False
     gpus = GPU_SHARE if ray.cluster_resources().get("GPU") else 0
-    rows = iter(dataset.map(worker, num_cpus=1, num_gpus=gpus, memory=WORKER_BYTES).iter_rows())
-    for is_repeat, part in parts:
+    # They are put in order here. Under Ray's `preserve_order`, a share that must run again can wait for ever.
+    rows, early = iter(dataset.map(worker, num_cpus=1, num_gpus=gpus, memory=WORKER_BYTES).iter_rows()), {}
+    for number, (is_repeat, part) in enumerate(parts):
         if is_repeat:
             yield from predicted(worker.job, predictor, part, saver)
             continue
-        if isinstance(answer := pickle.loads(next(rows)["item"]), GraphsvcError):
+        while number not in early:
+            row = next(rows)
+            early[row["number"]] = row["item"]
+        if isinstance(answer := pickle.loads(early.pop(number)), GraphsvcError):
             raise answer
         if saver:
             saver.include([result for result in answer[0] if isinstance(result, Prediction)], answer[1])

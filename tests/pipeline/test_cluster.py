@@ -4,7 +4,7 @@ import json
 import random
 import secrets
 import socket
-import time
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -48,16 +48,18 @@ def test_two_nodes_store_what_one_process_does_though_a_worker_is_killed(nodes, 
     graphsvc.remove_collection("default")
 
     def kill_midway():
-        deadline = time.monotonic() + 240
         while not (all(found := workers(nodes)) and cypher("MATCH (a:Article) RETURN count(a)")[0] >= 3):
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
+            assert not ended.wait(0.3)
         found[1][0].kill()
         return cypher("MATCH (a:Article) RETURN count(a)")[0]
 
     with ThreadPoolExecutor(1) as pool:
+        ended = threading.Event()
         killing = pool.submit(kill_midway)
-        shared = cli(*arguments, "--ray", nodes.address)
+        try:
+            shared = cli(*arguments, "--ray", nodes.address)
+        finally:
+            ended.set()
     assert 0 < killing.result() < 40
     assert (shared.status, shared.out) == (alone.status, alone.out)
     assert "'19' is already in the collection" in shared.err
