@@ -14,8 +14,9 @@ STANCES, EACH, STANCES_AN_ENTITY, OUTLETS, DAYS = 1_000_000, 20, 20, 100, 3650
 FILL = """
 UNWIND $rows AS row
 CREATE (a:Article {key: 'default/' + row.id, id: row.id, collection: 'default', date: row.date, prediction: 'none',
-  text: row.id})
-FOREACH (n IN range(0, size(row.stances) - 1) | CREATE (a)-[:HAS_SENTENCE]->(:Sentence {index: n, text: 'Evidence.'}))
+  text: 'Evidence.', digest: row.id, presplit: false, parsed: true})
+FOREACH (n IN range(0, size(row.stances) - 1) |
+  CREATE (a)-[:HAS_SENTENCE]->(:Sentence {index: n, text: a.text, start: 0, end: size(a.text)}))
 WITH a, row UNWIND row.stances AS s
 MATCH (source:Entity {id: s[1]}), (target:Entity {id: s[2]})
 CREATE (source)-[:STANCE {sentence: s[0], polarity: s[3], confidence: s[4], source_name: s[1], target_name: s[2],

@@ -83,6 +83,7 @@ def serve(host: str = "127.0.0.1", port: int = 8421, model: str | Path | None = 
     with listener:
         app = create_app(Path(model) if model else None, token)
         _warm_up(app)
-        with handover.announced(*listener.getsockname()[:2], app.state.model) as app.state.secret:
-            log.info("Serving at http://%s:%d", f"[{host}]" if ":" in host else host, listener.getsockname()[1])
+        address, port = listener.getsockname()[:2]
+        with handover.announced(address, port, app.state.model) as app.state.secret:
+            log.info("Serving at http://%s:%d", f"[{host}]" if ":" in host else host, port)
             uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
