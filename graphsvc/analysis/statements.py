@@ -4,13 +4,17 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from graphsvc.cypher import statement
 from graphsvc.store.database import Database
+
+COLUMNS = (
+    "collection article sentence source polarity target confidence origin date outlet url source_type target_type "
+    "copy_of model title text"
+).split()
 
 
 def read_statements(database: Database, parameters: Mapping[str, object], text: bool = False) -> pd.DataFrame:
-    with database.session() as session:
-        frame = session.run(statement("analysis/statements"), {**parameters, "text": text}).to_df()
+    articles = database.stream("analysis/statements", **parameters, text=text)
+    frame = pd.DataFrame([row for article in articles for row in article["statements"]], columns=COLUMNS)
     frame = frame.sort_values(["collection", "article", "sentence", "source", "target", "polarity"], ignore_index=True)
     return frame if text else frame.drop(columns=["title", "text"])
 
