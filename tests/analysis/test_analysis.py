@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import graphsvc
-from graphsvc.analysis.analyze import KINDS, OF_ONE_ENTITY
+from graphsvc.analysis.analyze import OF_ONE_ENTITY
 from graphsvc.analysis.ideology import Network
 from graphsvc.analysis.shares import share
+from graphsvc.choices import ANALYSES
 from graphsvc.errors import InputError
 
 LEFT, RIGHT = ["Joe Biden", "Nancy Pelosi", "Chuck Schumer"], ["Donald Trump", "Ted Cruz", "Rand Paul"]
@@ -70,7 +71,7 @@ def test_gds_tells_support_from_opposition_and_leaves_no_graph_behind(camps, cyp
 
 
 def test_each_analysis_is_drawn_and_is_json(camps, cli, tmp_path):
-    for kind in KINDS:
+    for kind in ANALYSES:
         entity = ["--entity", "biden"] * (kind in OF_ONE_ENTITY)
         result = cli("analyze", kind, *entity, "--plot", tmp_path / f"{kind}.svg", "--format", "json")
         assert json.loads(result.out), kind
